@@ -1,0 +1,1 @@
+"""The deterministic harness: it alone decides states, tools and budgets, on either engine."""

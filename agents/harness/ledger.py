@@ -1,0 +1,110 @@
+"""Admits a worksheet's proposals to the draft: only what this turn's own words support (T01)."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from agents.events import ContextNoted, Event, EvidenceCaptured, ItemChanged, RejectionsChanged
+from agents.harness import topics
+from agents.harness.calibration import rejection_of
+from agents.roles import Mention, Proposal, WorksheetUpdate
+from agents.selection import coded
+from agents.spans import Span
+from agents.state import Basis, Item, Rejection, Status, Topic, Unknown
+from agents.text import fold
+from agents.validators import check_item, check_label
+from agents.view import View
+from agents.wording import wording
+
+LINES_A_TURN = 16
+MAX_LINES = 300
+MAX_UNKNOWNS = 6
+
+
+def admit(update: WorksheetUpdate, view: View) -> Iterator[Event]:
+    state = view.state
+    if view.hearing.corrects:
+        for item in state.items_with(Status.TENTATIVE):
+            if item.id in update.withdrawn_ids:
+                view.trace.event("proposal_rejected")
+                yield ItemChanged(item, item.but(status=Status.REJECTED))
+                yield RejectionsChanged((rejection_of(item),))
+
+    cited: list[Span] = []
+    context = _context(update, view, cited)
+    yield context
+    later = {id: topic.id for topic in context.topics if topic.status == "later" for id in topic.evidence_ids}
+    active = next((topic.id for topic in context.topics if topic.status == "active"), None)
+
+    known = {(item.layer, fold(item.text)) for item in state.live_items}
+    for proposal in update.proposals[: max(0, min(LINES_A_TURN, MAX_LINES - len(state.items)))]:
+        spans = cite(proposal.spans, view)
+        lifted = _said_again(proposal, spans, view)
+        if (proposal.layer, fold(proposal.text)) in known or not _supported(proposal, spans, lifted, view):
+            continue
+        known.add((proposal.layer, fold(proposal.text)))
+        cited += spans
+        view.trace.event("proposal_created")
+        yield ItemChanged(None, _item(proposal, spans, later.get(spans[0].evidence_id, active), view))
+        if lifted:
+            yield RejectionsChanged(lifted=lifted)
+    if cited:
+        view.trace.event("evidence_captured")
+        yield EvidenceCaptured(tuple(span.as_evidence() for span in sorted(set(cited), key=lambda span: span.number)))
+
+
+def cite(numbers: Sequence[int], view: View) -> list[Span]:
+    """The spans with these numbers, or none at all if one of them is not the user's story in this turn."""
+    spans = [span for span in view.story if span.number in numbers]
+    return spans if len(spans) == len(set(numbers)) else []
+
+
+def _said_again(proposal: Proposal, spans: Sequence[Span], view: View) -> tuple[Rejection, ...]:
+    """The user may take a rejected word up again themselves; nobody else may."""
+    word = fold(proposal.text)
+    if proposal.inferred or word in view.hearing.denied_words or not any(word in fold(span.text) for span in spans):
+        return ()
+    return tuple(rejection for rejection in view.state.do_not_restate if fold(rejection.text) == word)
+
+
+def _supported(proposal: Proposal, spans: Sequence[Span], lifted: tuple[Rejection, ...], view: View) -> bool:
+    grounds = view.grounds
+    if lifted:
+        grounds = replace(grounds, rejections=tuple(entry for entry in grounds.rejections if entry not in lifted))
+    quotes = [span.text for span in spans]
+    reasons = (
+        check_item(proposal.text, proposal.layer, quotes, grounds, inferred=proposal.inferred)
+        if spans and proposal.text.strip()
+        else ("no_evidence",)
+    )
+    if reasons:
+        view.trace.refused("item", reasons)
+    return not reasons
+
+
+def _item(proposal: Proposal, spans: Sequence[Span], topic_id: str | None, view: View) -> Item:
+    item = Item(
+        layer=proposal.layer,
+        text=proposal.text,
+        evidence_ids=tuple(span.evidence_id for span in spans),
+        basis=Basis.INFERRED if proposal.inferred else Basis.SAID,
+        topic_id=topic_id,
+    )
+    return item.but(code_reason=wording("code.uncertain")) if proposal.uncertain else coded(item, view.bundle.ontology)
+
+
+def _context(update: WorksheetUpdate, view: View, cited: list[Span]) -> ContextNoted:
+    def grounded(mentions: Sequence[Mention]) -> Iterator[tuple[str, tuple[str, ...]]]:
+        for mention in mentions[: topics.TOPICS_A_MESSAGE]:
+            spans = cite(mention.spans, view)
+            if spans and mention.text.strip() and not check_label(mention.text, view.grounds):
+                cited.extend(spans)
+                yield mention.text, tuple(span.evidence_id for span in spans)
+
+    opened = grounded([update.topic] if update.topic else [])
+    active = next((Topic(label=label, status="active", evidence_ids=ids) for label, ids in opened), None)
+    later = [Topic(label=label, status="later", evidence_ids=ids) for label, ids in grounded(update.later)]
+    known = {unknown.text for unknown in view.state.unknowns}
+    unknowns = [Unknown(text=text, evidence_ids=ids) for text, ids in grounded(update.unknowns) if text not in known]
+    return ContextNoted(
+        topics.merge(view.state.topics, active, later), tuple(unknowns[: MAX_UNKNOWNS - len(known)]), update.heavy
+    )

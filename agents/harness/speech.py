@@ -1,0 +1,60 @@
+"""The one way by which a consultant's words reach the user."""
+
+from collections.abc import Callable
+from contextlib import aclosing
+
+from agents.roles import Consultant, Move
+from agents.state import Message
+from agents.validators import check_label, check_reply
+from agents.view import View
+from agents.vocabulary import MoveKind
+from agents.wording import fresh_wording
+
+MAX_PARAGRAPHS = 3
+MAX_CHIPS = 6
+
+
+class Speech:
+    def __init__(self, turn_id: str, send: Callable[[str], None]) -> None:
+        self.turn_id = turn_id
+        self.paragraphs: list[str] = []
+        self._send = send
+
+    def say(self, paragraph: str, view: View) -> None:
+        if view.trace.first_reply_ms is None:
+            view.trace.first_reply_ms = view.trace.elapsed_ms
+        self.paragraphs.append(paragraph)
+        self._send(paragraph)
+
+    def say_fixed(self, key: str, view: View) -> None:
+        self.say(fresh_wording(key, view.state.texts_of("assistant")), view)
+
+    async def relay(self, consultant: Consultant, view: View) -> Move:
+        """Send each paragraph once the reply so far has passed. What follows a refused one may lean on it, so stop."""
+        async with aclosing(consultant.reply(view)) as parts:
+            async for part in parts:
+                if isinstance(part, Move):
+                    if self.paragraphs:
+                        return _checked(part, view)
+                    break
+                if len(self.paragraphs) == MAX_PARAGRAPHS:
+                    break
+                if reasons := check_reply("\n\n".join([*self.paragraphs, part]), view.grounds):
+                    view.trace.refused("reply", reasons)
+                    break
+                self.say(part, view)
+        if self.paragraphs:
+            return Move(MoveKind.REFLECT)
+        self.say_fixed("unsayable", view)
+        return Move(MoveKind.OWN_LIMIT)
+
+    def message(self, **fields: object) -> Message:
+        return Message(role="assistant", text="\n\n".join(self.paragraphs), turn_id=self.turn_id).but(**fields)
+
+
+def _checked(move: Move, view: View) -> Move:
+    question = move.question
+    if question and any(check_label(option.text, view.grounds) for option in question.options):
+        question = None
+    chips = tuple(chip for chip in move.chips[:MAX_CHIPS] if not check_label(chip, view.grounds))
+    return Move(move.kind, question, chips, move.memory)

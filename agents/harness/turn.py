@@ -1,0 +1,204 @@
+"""One turn: state, bundle and engine in, events out. It runs outside any transaction and writes nothing."""
+
+import asyncio
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import cache, partial
+
+from agents.bundle import Bundle
+from agents.commands import CommandKind, read_command
+from agents.events import Cared, Degraded, Event, Organized, Replied, Spent, apply
+from agents.harness import closure, ledger
+from agents.harness.calibration import calibrate
+from agents.harness.organizing import organize
+from agents.harness.speech import Speech
+from agents.harness.tools import ALLOWED, Tool, use
+from agents.hearing import hear
+from agents.local.summary import compose
+from agents.notes import Notes
+from agents.reading import read
+from agents.roles import Engine, EngineFailure, FailureKind, WorksheetUpdate
+from agents.rules import Rule
+from agents.spans import Span, cut
+from agents.state import Message, Phase, State
+from agents.text import fold
+from agents.trace import Trace
+from agents.view import View
+from agents.vocabulary import MoveKind, Signal
+from agents.wording import wording
+from safety.care import respond
+from safety.verdict import Category, Outcome, Verdict
+
+TURN_SECONDS = 20.0
+RULES_A_TURN = 3
+
+
+async def run_turn(
+    state: State, bundle: Bundle, engine: Engine, trace: Trace, notes: Notes, send: Callable[[str], None]
+) -> list[Event]:
+    """Answer the waiting messages together. `send` gets each paragraph as soon as it may be shown."""
+    turn = _Turn(state, bundle, engine, trace, notes, send)
+    try:
+        async with asyncio.timeout(TURN_SECONDS):
+            await turn.run()
+    except TimeoutError:
+        turn.fail(FailureKind.TIMEOUT)
+    except EngineFailure as failure:
+        turn.fail(failure.kind)
+    return [*turn.events, Spent(trace.usage)]
+
+
+class _Turn:
+    def __init__(
+        self, state: State, bundle: Bundle, engine: Engine, trace: Trace, notes: Notes, send: Callable[[str], None]
+    ) -> None:
+        self.engine = engine
+        self.waiting = state.waiting
+        self.speech = Speech(self.waiting[-1].turn_id, send)
+        self.events: list[Event] = []
+        if state.phase is Phase.PAUSED:
+            trace.event("conversation_resumed")
+        trace.allowed_tools = tuple(sorted(ALLOWED[Phase.ACTIVE]))
+        # The local guide can still take up what a provider refused.
+        spans = _usable_spans([each for each in self.waiting if not each.withheld or engine.name == "local"], bundle)
+        self.view = View(
+            state=state.but(phase=Phase.ACTIVE),
+            bundle=bundle,
+            trace=trace,
+            notes=notes.fresh_at(state.turn),
+            spans=spans,
+            hearing=hear(spans, state, bundle.ontology),
+            reader=cache(partial(read, spans, state, bundle.ontology)),
+            resumed=state.phase in (Phase.PAUSED, Phase.REVIEW_READY),
+        )
+
+    async def run(self) -> None:
+        if await self._supervisor_steps_in():
+            return
+        self._emit(calibrate(self.view))
+        last = self.waiting[-1]
+        command = read_command(last.text).kind if last.kind == "command" else CommandKind.NONE
+        if command in (CommandKind.ORGANIZE, CommandKind.FINISH) or self.view.hearing.accepts_closure:
+            await self._organize(finishing=command is CommandKind.FINISH)
+        else:
+            await self._converse()
+
+    def fail(self, kind: FailureKind) -> None:
+        """Keep the text and what was shown, and nothing that the turn proposed."""
+        self.view.trace.event("turn_degraded")
+        withheld = self._waiting_ids if kind is FailureKind.REFUSED else ()
+        self.events = [Degraded(kind, self.speech.message() if self.speech.paragraphs else None, withheld)]
+
+    @property
+    def _waiting_ids(self) -> tuple[str, ...]:
+        return tuple(message.id for message in self.waiting)
+
+    def _emit(self, events: Iterable[Event]) -> None:
+        batch = list(events)
+        self.events += batch
+        self.view = replace(self.view, state=apply(self.view.state, batch))
+
+    async def _supervisor_steps_in(self) -> bool:
+        view = self.view
+        note = view.notes.supervisor
+        if self.engine.second_opinion and any(message.borderline for message in self.waiting):
+            use(Tool.SUPERVISE, view)
+            try:
+                note = await self.engine.supervisor.review(view)
+            except EngineFailure as failure:
+                view.trace.tool(Tool.SUPERVISE, failure.kind)
+        if not note or note.safety is Outcome.PASS:
+            return False
+        verdict = Verdict(outcome=note.safety, category=note.category or Category.SUICIDE, borderline=False)
+        if not (care := respond(self.waiting[-1].text, verdict, view.state.care)):
+            return False
+        view.trace.event("safety_hold_entered" if care.care.stage == "hold" else "safety_check_in")
+        for paragraph in care.paragraphs:
+            self.speech.say(paragraph, view)
+        self._emit([Replied(self.speech.message(kind="care", chips=care.chips), self._waiting_ids), Cared(care.care)])
+        return True
+
+    async def _converse(self) -> None:
+        self.view = replace(self.view, rules=self._firing_rules())
+        self.view.trace.rule_ids = tuple(rule.id for rule in self.view.rules)
+        worksheet = asyncio.create_task(self._ask_worksheet())
+        # The local worksheet takes no time, so its guide may as well see the result.
+        waits = self.engine.name == "local" or self.view.hearing.unresolved or self.waiting[-1].borderline
+        try:
+            if waits:
+                self._admit(await worksheet)
+            view = replace(self.view, may_offer_closure=closure.may_offer_closure(self.view))
+            move = await self.speech.relay(self.engine.consultant, view)
+            if not waits:
+                self._admit(await worksheet)
+        finally:
+            worksheet.cancel()
+        if worksheet.result() is None:
+            self.speech.say(wording("record_not_updated"), self.view)
+        message = self.speech.message(move=move.kind, chips=move.chips, rule_ids=self.view.trace.rule_ids)
+        offer = closure.has_settled(self.view) or (move.kind is MoveKind.OFFER_CLOSURE and view.may_offer_closure)
+        self._emit([Replied(message, self._waiting_ids, move.question, move.memory, offer)])
+
+    async def _ask_worksheet(self) -> WorksheetUpdate | None:
+        if self.view.hearing.nothing_new or not self.view.story:
+            return WorksheetUpdate()
+        try:
+            return await self.engine.worksheet.update(self.view)
+        except EngineFailure as failure:
+            self.view.trace.refused("worksheet", (failure.kind,))
+            return None
+
+    def _admit(self, update: WorksheetUpdate | None) -> None:
+        if update:
+            self._emit(ledger.admit(update, self.view))
+
+    def _firing_rules(self) -> tuple[Rule, ...]:
+        view = self.view
+        if not view.bundle.rules:
+            return ()
+        heard = {Signal.DONT_KNOW: view.hearing.dont_know, Signal.CORRECTION: view.hearing.corrects}
+        signals = view.reading.signals | {signal for signal, shown in heard.items() if shown}
+        text = fold("，".join(span.text for span in view.spans))
+        return view.bundle.rules.firing(text, signals, view.reading.codes)[:RULES_A_TURN]
+
+    async def _organize(self, *, finishing: bool) -> None:
+        self.view.trace.event("reflection_requested")
+        update = await self._ask_worksheet()
+        self._admit(update)
+        if not self.view.state.live_items:
+            self.speech.say_fixed("finishing_empty" if finishing else "nothing_to_organize", self.view)
+            self._emit([Replied(self.speech.message(kind="command"), self._waiting_ids)])
+            if finishing:
+                self._emit([Organized((), (), finishing)])
+            return
+        codes, summary = await organize(self.engine.organizer, self.view)
+        self._emit(codes)
+        self.view.trace.event("reflection_composed")
+        self.speech.say_fixed("finishing" if finishing else "organized", self.view)
+        if update is None:
+            self.speech.say(wording("record_not_updated"), self.view)
+        if not summary and self.engine.name == "model":
+            self.speech.say(wording("summary_plain"), self.view)
+        state = self.view.state
+        self._emit(
+            [
+                Replied(self.speech.message(kind="command"), self._waiting_ids),
+                Organized(summary or compose(state), tuple(item.id for item in state.live_items), finishing),
+            ]
+        )
+
+
+def _usable_spans(messages: list[Message], bundle: Bundle) -> tuple[Span, ...]:
+    """Leaves out the words of a command, and whatever in a message made the gate check in."""
+    told = {each.id: each for each in messages if each.kind != "command" or read_command(each.text).with_story}
+
+    def usable(span: Span) -> bool:
+        match told[span.message_id].kind:
+            case "command":
+                return read_command(span.text).kind is CommandKind.NONE
+            case "care":
+                verdict = bundle.gate.screen(span.text)
+                return verdict.outcome is Outcome.PASS and not verdict.borderline
+        return True
+
+    return tuple(replace(span, number=n) for n, span in enumerate(filter(usable, cut(told.values())), 1))

@@ -1,0 +1,5 @@
+from agents.frozen import Frozen
+
+
+class GuideMemory(Frozen):
+    """What the guide remembers between turns, beyond the messages themselves."""

@@ -1,0 +1,115 @@
+"""The controlled vocabulary, and retrieval from it (T02)."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, cached_property
+
+import ahocorasick
+
+from agents import fixtures
+from agents.frozen import Frozen
+from agents.text import fold
+from agents.vocabulary import Layer
+
+FEWEST_CANDIDATES, MOST_CANDIDATES = 6, 12
+
+
+class Entry(Frozen):
+    id: str
+    name: str
+    parent: str
+    definition: str
+    boundary: str
+    neighbours: tuple[str, ...]
+    words: tuple[str, ...]
+    example: str = ""
+    counter_example: str = ""
+    source: str
+    pleasant: bool = False
+
+    @property
+    def layer(self) -> Layer:
+        return Layer(self.id.partition(".")[0])
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(fold(word) for word in (self.name, *self.words)))
+
+
+class Ontology:
+    def __init__(self, entries: Iterable[Entry], groups: Mapping[str, str], vague_words: Iterable[str]) -> None:
+        self.entries = {entry.id: entry for entry in entries}
+        self.groups = dict(groups)
+        self.vague_words = tuple(vague_words)
+        self.by_word: dict[str, list[Entry]] = defaultdict(list)
+        for entry in self.entries.values():
+            for word in entry.terms:
+                self.by_word[word].append(entry)
+        self.by_word = dict(self.by_word)
+        self._words = ahocorasick.Automaton()
+        for word in self.by_word:
+            self._words.add_word(word, word)
+        self._words.make_automaton()
+
+    def amended(self, entries: Iterable[Entry]) -> "Ontology":
+        """This ontology with `entries` added, each replacing any of the same id."""
+        return Ontology([*self.entries.values(), *entries], self.groups, self.vague_words)
+
+    def in_layer(self, layer: Layer) -> list[Entry]:
+        return [entry for entry in self.entries.values() if entry.layer is layer]
+
+    def mentions(self, folded: str) -> list[tuple[int, str]]:
+        """Every everyday word in the text with its start, overlapping ones included."""
+        return [(last - len(word) + 1, word) for last, word in self._words.iter(folded)]
+
+    def named_by(self, layer: Layer, text: str) -> list[Entry]:
+        """The entries of a layer whose words the text uses. A word inside a longer one (气 in 泄气) does not count."""
+        folded = fold(text)
+        entries: dict[str, Entry] = {}
+        covered = 0
+        for start, word in sorted(self.mentions(folded), key=lambda hit: (hit[0], -len(hit[1]))):
+            found = [entry for entry in self.by_word[word] if entry.layer is layer]
+            # One character names something only in a line about as short as itself: 气自己, but not 天气转凉了.
+            if found and start + len(word) > covered and (len(word) > 1 or len(folded) <= 4):
+                covered = start + len(word)
+                entries.update((entry.id, entry) for entry in found)
+        return list(entries.values())
+
+    def search(self, layer: Layer, queries: Sequence[str], limit: int = MOST_CANDIDATES) -> list[Entry]:
+        """6-12 candidates from one layer, or none if nothing resembles the queries. Rank is no reason to choose."""
+        scores: Counter[str] = Counter()
+        for query in queries:
+            for entry in self.named_by(layer, query):
+                scores[entry.id] += 100
+                scores.update(dict.fromkeys(entry.neighbours, 20))
+            for pair in _pairs(fold(query)):
+                scores.update(self._by_pair.get(pair, ()))
+        entries = self.in_layer(layer)
+        hits = sum(scores[entry.id] > 0 for entry in entries)
+        if not hits:
+            return []
+        family = max(entries, key=lambda entry: scores[entry.id]).parent
+        entries.sort(key=lambda entry: (-scores[entry.id], entry.parent != family))
+        return entries[: max(FEWEST_CANDIDATES, min(hits, limit, MOST_CANDIDATES))]
+
+    @cached_property
+    def _by_pair(self) -> dict[str, list[str]]:
+        index = defaultdict(list)
+        for entry in self.entries.values():
+            for pair in {pair for text in (*entry.terms, entry.definition, entry.example) for pair in _pairs(text)}:
+                index[pair].append(entry.id)
+        return index
+
+
+def _pairs(text: str) -> set[str]:
+    return {text[at : at + 2] for at in range(len(text) - 1) if text[at : at + 2].isalpha()}
+
+
+@cache
+def baseline_ontology() -> Ontology:
+    files = [fixtures.load(f"ontology/{layer}.yaml") for layer in Layer]
+    return Ontology(
+        (Entry(**entry) for file in files for entry in file["entries"]),
+        {key: name for file in files for key, name in file["groups"].items()},
+        (word for file in files for word in file.get("vague_words", ())),
+    )

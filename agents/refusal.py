@@ -1,0 +1,10 @@
+from agents.wording import wording
+
+
+class Refusal(Exception):
+    """A request that changed nothing, with a code for programs and a Chinese message for people."""
+
+    def __init__(self, code: str, **values: object) -> None:
+        super().__init__(code)
+        self.code = code
+        self.message = wording(f"refusal.{code}", **values)

@@ -1,0 +1,120 @@
+"""The interfaces that both engines implement. Whatever a role returns is a proposal that the harness checks."""
+
+from collections.abc import AsyncGenerator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from typing import Literal, Protocol
+
+from agents.local.memory import GuideMemory
+from agents.notes import AtmosphereNote, SupervisorNote
+from agents.ontology import Entry
+from agents.state import Item, Question, SummaryUnit
+from agents.view import View
+from agents.vocabulary import Layer, MoveKind
+
+
+class FailureKind(StrEnum):
+    TIMEOUT = auto()
+    UNAVAILABLE = auto()
+    REFUSED = auto()  # the provider's moderation
+    AUTH = auto()
+    QUOTA = auto()
+    PROTOCOL = auto()
+    BUDGET = auto()
+    CONFIGURATION = auto()
+    CANCELLED = auto()
+    INTERRUPTED = auto()  # the process that ran the turn went away
+
+
+class EngineFailure(Exception):  # carries no provider text, which may quote the user
+    def __init__(self, kind: FailureKind) -> None:
+        super().__init__(kind)
+        self.kind = kind
+
+
+@dataclass(frozen=True)
+class Proposal:
+    layer: Layer
+    text: str
+    spans: tuple[int, ...]
+    inferred: bool = False
+    uncertain: bool = False  # the user hedged between words (“分不清是气还是委屈”), so it gets no code
+
+
+@dataclass(frozen=True)
+class Mention:
+    """A short label that rests on some of this turn's spans."""
+
+    text: str
+    spans: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class WorksheetUpdate:
+    proposals: tuple[Proposal, ...] = ()
+    withdrawn_ids: tuple[str, ...] = ()  # draft lines that the user's correction takes back
+    topic: Mention | None = None  # set when the message opens a topic or turns to another
+    later: tuple[Mention, ...] = ()
+    unknowns: tuple[Mention, ...] = ()
+    heavy: bool = False
+
+
+@dataclass(frozen=True)
+class Move:
+    """Ends a reply, and says what it did."""
+
+    kind: MoveKind
+    question: Question | None = None
+    chips: tuple[str, ...] = ()
+    memory: GuideMemory | None = None
+
+
+@dataclass(frozen=True)
+class Clue:
+    item: Item
+    quotes: tuple[str, ...]
+    candidates: tuple[Entry, ...]
+
+
+@dataclass(frozen=True)
+class CodeDecision:
+    item_id: str
+    action: Literal["select", "remove", "abstain"]
+    code: str | None = None
+    reason: str = ""
+
+
+class Worksheet(Protocol):
+    async def update(self, view: View) -> WorksheetUpdate: ...
+
+
+class Consultant(Protocol):
+    def reply(self, view: View) -> AsyncGenerator[str | Move]:
+        """Yield one to three paragraphs, each as soon as it is whole, and then the move."""
+
+
+class Organizer(Protocol):
+    async def select_codes(self, view: View, clues: Sequence[Clue]) -> Sequence[CodeDecision]: ...
+
+    async def compose(self, view: View, problems: Sequence[str] = ()) -> Sequence[SummaryUnit]:
+        """`problems` names what the validators refused in the first attempt."""
+
+
+class Supervisor(Protocol):
+    async def review(self, view: View) -> SupervisorNote: ...
+
+
+class Atmosphere(Protocol):
+    async def observe(self, view: View) -> AtmosphereNote: ...
+
+
+@dataclass(frozen=True)
+class Engine:
+    name: Literal["local", "model"]
+    worksheet: Worksheet
+    consultant: Consultant
+    organizer: Organizer
+    supervisor: Supervisor
+    atmosphere: Atmosphere
+    model: str = ""
+    second_opinion: bool = False  # ask the supervisor at once when the gate's score is borderline

@@ -1,0 +1,46 @@
+"""A conversation held in memory, on the real harness. The sandbox and the tests talk through it."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from agents.bundle import Bundle, baseline_bundle
+from agents.events import apply
+from agents.harness.intake import take_in
+from agents.harness.observing import due_observers, observe
+from agents.harness.turn import run_turn
+from agents.local.engine import LOCAL
+from agents.mutations import Mutation, Op, mutate
+from agents.notes import Notes
+from agents.roles import Engine
+from agents.state import State, new_id
+from agents.trace import Trace
+
+
+@dataclass
+class Session:
+    engine: Engine = LOCAL
+    bundle: Bundle = field(default_factory=baseline_bundle)
+    state: State = field(default_factory=State)
+    notes: Notes = field(default_factory=Notes)
+    trace: Trace = field(default_factory=Trace)  # of the last turn or mutation
+    observed: bool = True
+
+    async def say(self, text: str) -> str:
+        """Send a message and return the reply, which is empty if the engine failed."""
+        self.trace = Trace()
+        intake = take_in(self.state, text, new_id(), self.bundle, self.trace)
+        self.state = intake.state
+        if intake.reply:
+            return intake.reply.text
+        paragraphs: list[str] = []
+        events = await run_turn(self.state, self.bundle, self.engine, self.trace, self.notes, paragraphs.append)
+        self.state = apply(self.state, events)
+        for observer in due_observers(self.state, self.trace) if self.observed else ():
+            note = await observe(observer, self.state, self.bundle, self.engine, Trace())
+            self.notes = self.notes.but(**{observer: note})
+        return "\n\n".join(paragraphs)
+
+    def do(self, op: Op | str, item_id: str | None = None, text: str | None = None) -> None:
+        self.trace = Trace()
+        mutation = Mutation(new_id(), self.state.record_version, Op(op), item_id, text)
+        self.state = mutate(self.state, mutation, self.bundle, self.trace, datetime.now(UTC))

@@ -1,0 +1,214 @@
+"""The conversation document. All of it is immutable; `agents.events` and `agents.mutations` make the next version."""
+
+import secrets
+from datetime import UTC, datetime
+from enum import StrEnum, auto
+from typing import Literal
+
+from pydantic import Field
+
+from agents.frozen import Frozen
+from agents.local.memory import GuideMemory
+from agents.text import fold
+from agents.vocabulary import Layer, MoveKind, Preference
+from safety.care import Care
+
+
+def new_id() -> str:
+    return secrets.token_hex(8)
+
+
+class Phase(StrEnum):
+    IDLE = "IDLE"
+    ACTIVE = "ACTIVE"
+    PAUSED = "PAUSED"
+    REVIEW_READY = "REVIEW_READY"
+    SAFETY_HOLD = "SAFETY_HOLD"
+    CLOSED = "CLOSED"
+    RECOVERABLE_ERROR = "RECOVERABLE_ERROR"
+
+
+class Message(Frozen):
+    id: str = Field(default_factory=new_id)
+    role: Literal["user", "assistant"]
+    text: str
+    # talk: the conversation itself; care: an exchange with the safety gate; edit: typed into the record.
+    kind: Literal["talk", "command", "care", "edit"] = "talk"
+    at: datetime = Field(default_factory=lambda: datetime.now(UTC))
+    turn_id: str = ""
+    borderline: bool = False
+    withheld: bool = False  # a provider refused it, so it is never sent again
+    move: MoveKind | None = None
+    chips: tuple[str, ...] = ()
+    rule_ids: tuple[str, ...] = ()
+
+
+class Evidence(Frozen):
+    id: str
+    message_id: str
+    start: int
+    end: int
+    quote: str
+
+
+class Status(StrEnum):
+    TENTATIVE = auto()
+    CONFIRMED = auto()
+    REJECTED = auto()
+
+
+class Basis(StrEnum):
+    SAID = auto()  # the user's own words
+    AGREED = auto()  # ours, and the user agreed in the conversation
+    INFERRED = auto()  # ours alone
+
+
+class Item(Frozen):
+    id: str = Field(default_factory=new_id)
+    layer: Layer
+    text: str
+    evidence_ids: tuple[str, ...] = Field(min_length=1)
+    status: Status = Status.TENTATIVE
+    basis: Basis = Basis.SAID
+    code: str | None = None
+    code_reason: str = ""  # why this code, or why none; the user reads it under “为什么”
+    topic_id: str | None = None
+
+
+class Unknown(Frozen):
+    """Something the user left open, kept as a question rather than filled in."""
+
+    text: str
+    evidence_ids: tuple[str, ...] = Field(min_length=1)
+
+
+class SummaryUnit(Frozen):
+    text: str
+    evidence_ids: tuple[str, ...]
+
+
+class Rejection(Frozen):
+    """A claim that must not come back, in these words or as a synonym."""
+
+    text: str
+    code: str | None = None
+
+
+class Topic(Frozen):
+    id: str = Field(default_factory=new_id)
+    label: str
+    status: Literal["active", "later", "closed"]
+    evidence_ids: tuple[str, ...] = ()
+
+
+class Option(Frozen):
+    text: str
+    layer: Layer | None = None  # with a layer, choosing it adds a draft line
+
+
+class Question(Frozen):
+    """What the last reply asked, kept so that “后一个” or “对” can be understood."""
+
+    kind: Literal["open", "yes_no", "choice", "guess", "closure"]
+    key: str = ""  # what it asks about; a closed key is not asked again
+    options: tuple[Option, ...] = ()  # a guess has one; it enters the draft only if the user agrees
+    layer: Layer | None = None  # the layer an open answer probably belongs to
+
+
+class Usage(Frozen):
+    calls: int = 0
+    tokens: int = 0
+    cost: float = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(calls=self.calls + other.calls, tokens=self.tokens + other.tokens, cost=self.cost + other.cost)
+
+
+class Undo(Frozen):
+    """What one change took away and put in, kept until it can no longer be undone."""
+
+    expires_at: datetime
+    taken: tuple[tuple[int, Item], ...]  # each with its place in the list
+    added_ids: tuple[str, ...] = ()
+    rejections: tuple[Rejection, ...] = ()
+
+    @property
+    def line_ids(self) -> set[str]:
+        return {*self.added_ids, *(item.id for _, item in self.taken)}
+
+
+class Afterword(Frozen):
+    """A dated “后来”, added to a closed record without rewriting it."""
+
+    at: datetime
+    text: str
+
+
+class State(Frozen):
+    schema_version: Literal[1] = 1
+    phase: Phase = Phase.IDLE
+    title: str = ""
+    turn: int = 0  # ordinary turns answered so far
+    messages: tuple[Message, ...] = ()
+    waiting_ids: tuple[str, ...] = ()  # user messages that no reply has covered yet
+
+    record_version: int = 0
+    evidence: tuple[Evidence, ...] = ()
+    items: tuple[Item, ...] = ()
+    unknowns: tuple[Unknown, ...] = ()
+    summary: tuple[SummaryUnit, ...] = ()
+    afterwords: tuple[Afterword, ...] = ()
+    do_not_restate: tuple[Rejection, ...] = ()
+    undos: tuple[Undo, ...] = ()
+    mutation_ids: tuple[str, ...] = ()
+    endorsed: bool = False  # “这份整理基本符合我”
+    corrections: int = 0
+
+    topics: tuple[Topic, ...] = ()
+    question: Question | None = None
+    closed_questions: tuple[str, ...] = ()
+    closed_subjects: tuple[str, ...] = ()  # “别再问我妈的事了” leaves 我妈
+    listening: bool = False
+    heavy: bool = False  # a death or a grave illness has come up
+    closure_offer: bool = False
+    finishing: bool = False  # the review was asked for with “结束本次”
+    offered_preferences: tuple[Preference, ...] = ()
+    preferences: tuple[Preference, ...] = ()
+    guide: GuideMemory = GuideMemory()
+
+    care: Care = Care()
+    closed_before_hold: bool = False
+    trouble: str | None = None  # the `FailureKind` behind RECOVERABLE_ERROR
+    prefers_local: bool = False
+    usage: Usage = Usage()
+
+    def items_with(self, status: Status) -> tuple[Item, ...]:
+        return tuple(item for item in self.items if item.status is status)
+
+    @property
+    def live_items(self) -> tuple[Item, ...]:
+        return tuple(item for item in self.items if item.status is not Status.REJECTED)
+
+    @property
+    def open_items(self) -> tuple[Item, ...]:
+        """The lines that a reply may bring up: none from a topic or subject that the user closed or set aside."""
+        aside = {topic.id for topic in self.topics if topic.status != "active"}
+        return tuple(
+            item
+            for item in self.live_items
+            if item.topic_id not in aside and not any(subject in fold(item.text) for subject in self.closed_subjects)
+        )
+
+    @property
+    def active_topic(self) -> Topic | None:
+        return next((topic for topic in self.topics if topic.status == "active"), None)
+
+    @property
+    def waiting(self) -> tuple[Message, ...]:
+        return tuple(message for message in self.messages if message.id in self.waiting_ids)
+
+    def texts_of(self, role: Literal["user", "assistant"]) -> tuple[str, ...]:
+        return tuple(message.text for message in self.messages if message.role == role)
+
+    def quotes(self, evidence_ids: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(evidence.quote for evidence in self.evidence if evidence.id in evidence_ids)

@@ -1,0 +1,56 @@
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from agents.bundle import Bundle
+from agents.hearing.types import Hearing
+from agents.notes import Notes
+from agents.reading import Reading
+from agents.rules import Rule
+from agents.spans import Span
+from agents.state import Basis, Item, State
+from agents.trace import Trace
+from agents.validators import Grounds
+
+
+@dataclass(frozen=True)
+class View:
+    """All that a role may see: one conversation, read-only."""
+
+    state: State  # with this turn's messages and what was heard in them; `question` is still the last reply's
+    bundle: Bundle
+    trace: Trace = field(default_factory=Trace)
+    notes: Notes = field(default_factory=Notes)
+    spans: tuple[Span, ...] = ()  # this turn's, asides included
+    hearing: Hearing = field(default_factory=Hearing)
+    # Shared by the views of one turn, and run only if someone asks: a model engine without rules never does.
+    reader: Callable[[], Reading] = Reading
+    rules: tuple[Rule, ...] = ()
+    resumed: bool = False  # the first turn after a pause or a review
+    may_offer_closure: bool = False
+
+    @property
+    def reading(self) -> Reading:
+        return self.reader()
+
+    @cached_property
+    def story(self) -> tuple[Span, ...]:
+        """This turn's spans that may become evidence."""
+        return tuple(span for span in self.spans if span.number not in self.hearing.asides)
+
+    @cached_property
+    def fresh_items(self) -> tuple[Item, ...]:
+        """The lines that rest on this turn's words."""
+        cited = {span.evidence_id for span in self.spans}
+        return tuple(item for item in self.state.live_items if cited.intersection(item.evidence_ids))
+
+    @cached_property
+    def grounds(self) -> Grounds:
+        return Grounds(
+            ontology=self.bundle.ontology,
+            user_texts=self.state.texts_of("user"),
+            rejections=self.state.do_not_restate,
+            agreed=tuple(item.text for item in self.state.live_items if item.basis is Basis.AGREED),
+            never=tuple(word for rule in self.rules for word in rule.never),
+            closed_subjects=self.state.closed_subjects,
+        )
