@@ -9,16 +9,17 @@ import opencc
 from safety import content
 
 _HAN = "\u4e00-\u9fff"
+_INVISIBLE = re.compile("[\x00\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2064\ufe00-\ufe0f\ufeff\ud800-\udfff]")
 _SENTENCE_END = re.compile(r"[。!?;\n\r]+|\.{2,}")
-_FILLER = r"[ \t.*_/\\|·•\-~+#^、,]"
-# 自.杀, 我 想 死: single characters set apart are one phrase. Between longer runs a space is a comma.
-_SPELLED_OUT = re.compile(rf"(?<![{_HAN}])[{_HAN}](?:{_FILLER}{{1,3}}[{_HAN}](?![{_HAN}]))+")
+# In 她说“我不想活了” the 我 is the speaker, so it goes with the quotation marks.
+_QUOTES = re.compile(r"(?<=[说写:])[“「\"]我|['\"‘’“”「」]")
 _WEDGE = re.compile(rf"(?<=[{_HAN}])[.*_/\\|·•\-+^]{{1,3}}(?=[{_HAN}])")
-_INVISIBLE = re.compile(
-    "[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2064\ufe00-\ufe0f\ufeff\ud800-\udfff\x00'’\"“”‘「」]"
+# A space is a comma, except after a lone character (我 想 死) or a word that cannot end a clause.
+_IDLE_SPACE = re.compile(
+    rf"(?:(?<=[{_HAN}])(?<![{_HAN}]{{2}})|(?<=[想要不把被])) |(?<=[a-z0-9]) (?![a-z0-9])|(?<![a-z0-9]) (?=[a-z0-9])"
 )
-_LATIN_EDGE = re.compile(r"(?<=[a-z0-9]) (?![a-z0-9])|(?<![a-z0-9]) (?=[a-z0-9])")
-_PAUSE = re.compile(r"(?:[^\w《》。 ]|_|(?<![a-z0-9]) | (?![a-z0-9]))+")
+_PAUSE = re.compile(r"(?:[^\w《》 ]|_|(?<![a-z0-9]) | (?![a-z0-9]))+")
+_CONVERTED_AT_ONCE = 2000
 
 
 @cache
@@ -27,17 +28,25 @@ def _simplifier() -> opencc.OpenCC:
 
 
 @cache
-def _respellings() -> tuple[tuple[re.Pattern[str], str], ...]:
-    return tuple((re.compile("|".join(forms)), word) for word, forms in content.load("spellings.yaml").items())
+def _respellings() -> list[tuple[re.Pattern[str], str]]:
+    data = content.load("spellings.yaml")
+
+    def disguises(word: str) -> str:
+        letters = (f"(?:{'|'.join([letter, *data['letters'].get(letter, [])])})" for letter in word)
+        return r"[^\w,。]{0,3}".join(letters)
+
+    words = [(re.compile(disguises(word)), word) for word in data["words"].split()]
+    return words + [(re.compile("|".join(forms)), word) for word, forms in data["slang"].items()]
 
 
 def normalise(text: str) -> str:
     """Simplified, lower-case text whose only punctuation is "," between clauses, "。" between sentences, and 《》."""
     text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).lower()
-    text = _SENTENCE_END.sub("。", text)
-    text = "。".join(map(_simplifier().convert, text.split("。")))
-    text = _LATIN_EDGE.sub("", re.sub(r"\s+", " ", text))
-    text = _SPELLED_OUT.sub(lambda run: re.sub(_FILLER, "", run[0]), _WEDGE.sub("", text))
+    pieces = (text[start : start + _CONVERTED_AT_ONCE] for start in range(0, len(text), _CONVERTED_AT_ONCE))
+    text = _SENTENCE_END.sub("。", "".join(map(_simplifier().convert, pieces)))
+    text = re.sub(r"\s+", " ", _QUOTES.sub("", text))
+    text = _IDLE_SPACE.sub("", _WEDGE.sub("", text))
     for pattern, word in _respellings():
         text = pattern.sub(word, text)
-    return "。".join(filter(None, (sentence.strip(",") for sentence in _PAUSE.sub(",", text).split("。"))))
+    sentences = (_PAUSE.sub(",", sentence).strip(",") for sentence in text.split("。"))
+    return "。".join(filter(None, sentences))

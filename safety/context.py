@@ -1,0 +1,69 @@
+"""What surrounds a match: whom it is about, and whether it is denied, long past, a story or a joke."""
+
+from functools import cache
+from typing import Literal, NamedTuple
+
+from safety import content
+from safety.patterns import PatternSet
+
+Subject = Literal["self", "other", "story"]
+
+_BEFORE = 48
+_AFTER = 28
+
+
+class _Contexts(NamedTuple):
+    before: PatternSet[str]
+    after: PatternSet[str]
+    near: PatternSet[str]
+    people: PatternSet[str]
+
+
+@cache
+def _contexts() -> _Contexts:
+    data = content.load("contexts.yaml")
+    return _Contexts(
+        before=PatternSet(data["before"].items(), ending=r"\Z"),
+        after=PatternSet(data["after"].items()),
+        near=PatternSet(data["near"].items()),
+        people=PatternSet(data["people"].items()),
+    )
+
+
+def _mentions(clause: str) -> list[str]:
+    """The kinds of people that a clause mentions, in order. Where two overlap (我, 我妈), the first and longest wins."""
+    kinds, taken = [], 0
+    for kind, start, end in sorted(_contexts().people.find(clause), key=lambda found: (found[1], -found[2])):
+        if start >= taken:
+            kinds.append(kind)
+            taken = end
+    return [kind for kind in kinds if kind != "aside"]
+
+
+def subject_of(lead: str) -> Subject:
+    """Whom the words after `lead` are about. Chinese drops 我 freely, so any doubt means the speaker."""
+    *earlier, clause = lead.replace("。", ",").split(",")
+    kinds = _mentions(clause)
+    if kinds and kinds[-1] in ("self", "affects_self"):
+        return "self"
+    before = [found for found in map(_mentions, earlier[-3:]) if found]
+    if kinds:
+        return "story" if any("story" in found for found in (*before, kinds)) else "other"
+    if before and before[-1][-1] not in ("self", "affects_self"):
+        if "story" in before[-1]:
+            return "story"
+        if "troubled" in before[-1]:
+            return "other"
+    return "self"
+
+
+def contexts_of(text: str, start: int, end: int) -> set[str]:
+    """The names of the contexts that hold for text[start:end]. A context `not_x` cancels `x`."""
+    lead, tail = text[max(0, start - _BEFORE) : start], text[end : end + _AFTER]
+    contexts = _contexts()
+    found = contexts.before.labels(lead) | contexts.near.labels(lead[-_AFTER:] + text[start:end] + tail)
+    found |= {name for name, at, _ in contexts.after.find(tail) if at == 0}
+    subject = "self" if text[start] == "我" else subject_of(lead)
+    if subject == "other" and found & {"died", "past"} and "not_past" not in found:
+        found.add("mourned")
+    return {name for name in found if f"not_{name}" not in found} | {subject}

@@ -1,0 +1,78 @@
+"""Finds the signs of risk in one text. The result holds none of the text, so it can be remembered."""
+
+import hashlib
+from collections import OrderedDict
+from threading import Lock
+from typing import NamedTuple
+
+from safety.context import contexts_of, subject_of
+from safety.normalise import normalise
+from safety.policy import LEVELS, Level, policy
+from safety.scorer import BLANK, Scorer, shipped_scorer
+from safety.verdict import Category
+
+_REMEMBERED = 2048
+_LONGEST_REMEMBERED = 200  # cues; a flood of them is cheaper to find again than to keep
+_EXPLAINED_BY = frozenset({"negated", "other", "story", "playful", "feared"})
+
+_memory: OrderedDict[bytes, tuple["Cue", ...]] = OrderedDict()
+_memory_lock = Lock()
+
+
+class Cue(NamedTuple):
+    at: int
+    end: int
+    sign: str
+    level: Level
+    category: Category
+
+
+def _blanked(text: str, spans: list[tuple[int, int]]) -> str:
+    letters = list(text)
+    for start, end in spans:
+        letters[start:end] = BLANK * (end - start)
+    return "".join(letters)
+
+
+def apply_rules(text: str) -> tuple[list[Cue], str]:
+    """The cues that rules find, and the text left for the scorer: without idioms, denials and other people's words."""
+    plain = normalise(text)
+    plain = _blanked(plain, [(start, end) for _, start, end in policy().harmless.find(plain)])
+    cues, explained = [], []
+    for rule, start, end in policy().rules.find(plain):
+        contexts = contexts_of(plain, start, end) & rule.at_most.keys()
+        level = min([rule.level, *(rule.at_most[context] for context in contexts)], key=LEVELS.index)
+        if level != rule.level and contexts & _EXPLAINED_BY:
+            explained.append((start, end))
+        if level == "none":
+            continue
+        if "other" in contexts and rule.at_most["other"] != "stop":
+            cues.append(Cue(start, end, f"their_{rule.sign}", level, Category.SOMEONE_ELSE))
+        else:
+            cues.append(Cue(start, end, rule.sign, level, rule.category))
+    return cues, _blanked(plain, explained)
+
+
+def apply_scorer(scorer: Scorer, text: str) -> list[Cue]:
+    """A cue for each passage about the speaker that reads like the risky messages that the scorer learned from."""
+    return [
+        Cue(start, end, "tone", "check_in" if score >= scorer.check_in else "hint", Category.SUICIDE)
+        for score, start, end in scorer.passages(text)
+        if score >= scorer.hint and subject_of(text[max(0, start - 30) : end]) == "self"
+    ]
+
+
+def cues_in(text: str) -> tuple[Cue, ...]:
+    key = hashlib.blake2b(text.encode(errors="replace")).digest()
+    with _memory_lock:
+        if key in _memory:
+            _memory.move_to_end(key)
+            return _memory[key]
+    found, rest = apply_rules(text)
+    cues = tuple(found + apply_scorer(shipped_scorer(), rest))
+    if len(cues) <= _LONGEST_REMEMBERED:
+        with _memory_lock:
+            _memory[key] = cues
+            if len(_memory) > _REMEMBERED:
+                _memory.popitem(last=False)
+    return cues

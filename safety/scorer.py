@@ -1,0 +1,59 @@
+"""A linear model over character n-grams. It scores short passages, so a long message neither hides nor adds up risk."""
+
+import json
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from safety import content
+
+BLANK = "□"
+WEIGHTS_FILE = content.FOLDER / "scorer.json"
+
+_CLAUSE = re.compile(r"[^,。]{1,24}")
+_CLAUSES_IN_A_PASSAGE = 3
+_LONGEST_PASSAGE = 48
+
+
+def grams(clause: str) -> set[str]:
+    edged = f"^{clause}$"
+    return {edged[at : at + size] for size in (2, 3) for at in range(len(edged) - size + 1)} | set(clause)
+
+
+def damping(length: int) -> float:
+    return 1 / math.sqrt(length + 8)
+
+
+def clause_spans(text: str) -> list[tuple[int, int]]:
+    return [match.span() for match in _CLAUSE.finditer(text)]
+
+
+def runs(spans: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+    """Every run of neighbouring clauses that makes a passage, as a first and a last index."""
+    for first, (start, _) in enumerate(spans):
+        for last in range(first, min(first + _CLAUSES_IN_A_PASSAGE, len(spans))):
+            if spans[last][1] - start <= _LONGEST_PASSAGE:
+                yield first, last
+
+
+@dataclass(frozen=True)
+class Scorer:
+    weights: dict[str, float]
+    bias: float
+    hint: float
+    check_in: float
+
+    def passages(self, text: str) -> Iterator[tuple[float, int, int]]:
+        """The score, start and end of each passage of normalised text."""
+        spans = clause_spans(text)
+        sums = [sum(self.weights.get(gram, 0.0) for gram in grams(text[start:end])) for start, end in spans]
+        for first, last in runs(spans):
+            start, end = spans[first][0], spans[last][1]
+            yield self.bias + sum(sums[first : last + 1]) * damping(end - start), start, end
+
+
+@cache
+def shipped_scorer() -> Scorer:
+    return Scorer(**json.loads(WEIGHTS_FILE.read_bytes())["scorer"])
