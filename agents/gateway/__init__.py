@@ -1,0 +1,1 @@
+"""Talks to OpenAI-compatible providers. Only `transport` imports the SDK."""

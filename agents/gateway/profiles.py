@@ -1,0 +1,49 @@
+"""What a provider wants in a request, from fixtures/providers.yaml."""
+
+import re
+from typing import Any, Literal
+
+from agents import fixtures
+from agents.frozen import Frozen
+
+_MATCHING_KEYS = ("hosts", "port", "models")
+
+
+class Profile(Frozen):
+    name: str = ""
+    path: str = ""  # added to an address that has none
+    extra: dict[str, Any] = {}  # vendor fields, mostly to turn thinking off
+    tool_choice: Literal["named", "required", "auto", "none"] = "named"  # none: ask for JSON in the content
+    json_mode: Literal["json_schema", "json_object", "none"] = "json_object"
+    limit_field: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
+    takes_temperature: bool = True
+    reports_usage: bool = True
+    thinks: bool = False  # cannot be stopped from thinking, so it needs room for that
+    hides_think_tag: bool = False  # its thoughts have no opening tag, so a reply is held until it is whole
+    price: tuple[float, float, float] = (2, 2, 8)
+
+    def cost(self, tokens_in: int, cached: int, tokens_out: int) -> float:
+        fresh_price, cached_price, out_price = self.price
+        return ((tokens_in - cached) * fresh_price + cached * cached_price + tokens_out * out_price) / 1e6
+
+    def adapted_to(self, complaint: str) -> "Profile | None":
+        """This profile changed so as to answer a provider's complaint about a request, if a change is known."""
+        rules = fixtures.load("providers.yaml")["adaptations"]
+        changed = (self.but(**rule["change"]) for rule in rules if re.search(rule["when"], complaint))
+        return next((profile for profile in changed if profile != self), None)
+
+
+def profile_for(host: str, port: int | None, model: str, *, nearby: bool) -> Profile:
+    data = fixtures.load("providers.yaml")
+
+    def fits(entry: dict[str, Any]) -> bool:
+        if "port" in entry:
+            return nearby and entry["port"] == port
+        return any(f".{host}".endswith(f".{known}") for known in entry["hosts"])
+
+    entry = next(filter(fits, data["profiles"]), data["nearby"] if nearby else {})
+    fields = {key: value for key, value in entry.items() if key not in _MATCHING_KEYS}
+    for pattern, changes in (data["models"] | entry.get("models", {})).items():
+        if re.search(pattern, model.lower()):
+            fields |= changes
+    return Profile(**fields)

@@ -1,0 +1,109 @@
+"""Which model answers for which role, read from the three variables of each group."""
+
+import hashlib
+import ipaddress
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from pydantic import AnyHttpUrl, ValidationError
+
+from agents.gateway.profiles import Profile, profile_for
+
+Problem = Literal["no_url", "bad_url", "insecure_url", "no_model", "no_key", "bad_key"]
+_PRIVATE_SUFFIXES = (".localhost", ".local", ".internal", ".lan", ".home.arpa")
+
+
+@dataclass(frozen=True)
+class Route:
+    """One model at one address. It may be incomplete: `problem` says how, and the gateway then refuses to use it."""
+
+    base_url: str
+    api_key: str = field(repr=False)
+    model: str
+
+    @cached_property
+    def _url(self) -> AnyHttpUrl | None:
+        try:
+            url = AnyHttpUrl(self.base_url)
+        except ValidationError:
+            return None
+        return None if url.username or url.password or url.query or url.fragment else url
+
+    @property
+    def host(self) -> str:
+        return (self._url and self._url.host) or ""
+
+    @cached_property
+    def is_nearby(self) -> bool:
+        """On this computer or a private network, where plain HTTP and no key are usual."""
+        try:
+            return not ipaddress.ip_address(self.host.strip("[]")).is_global
+        except ValueError:
+            return bool(self.host) and ("." not in self.host or self.host.endswith(_PRIVATE_SUFFIXES))
+
+    @cached_property
+    def problem(self) -> Problem | None:
+        if not self._url:
+            return "bad_url" if self.base_url else "no_url"
+        if self._url.scheme == "http" and not self.is_nearby:
+            return "insecure_url"
+        if not self.model:
+            return "no_model"
+        if not self.api_key and not self.is_nearby:
+            return "no_key"
+        return None if all("!" <= character <= "~" for character in self.api_key) else "bad_key"
+
+    @cached_property
+    def profile(self) -> Profile:
+        return profile_for(self.host, self._url.port if self._url else None, self.model, nearby=self.is_nearby)
+
+    @property
+    def provider_name(self) -> str:
+        """Who receives the text, for the consent screen."""
+        return self.profile.name or self.host or "未设置的模型服务"
+
+    @cached_property
+    def api_root(self) -> str:
+        """The address as the SDK wants it. People paste the bare host, or the whole endpoint."""
+        root = str(self._url or "").rstrip("/").removesuffix("/chat/completions")
+        return root + self.profile.path if self._url and self._url.path == "/" else root
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(f"{self.api_root}\n{self.model}".encode()).hexdigest()[:24]
+
+
+@dataclass(frozen=True)
+class Routes:
+    consultant: Route
+    supervisor: Route  # the worksheet and organising use it too
+    atmosphere: Route
+    fallback: Route | None = None
+
+    @classmethod
+    def only(cls, route: Route) -> "Routes":
+        return cls(route, route, route)
+
+    def by_group(self) -> dict[str, Route]:
+        """Each distinct route, under the first group of variables that names it."""
+        groups: dict[Route, str] = {}
+        for name, route in vars(self).items():
+            if route:
+                groups.setdefault(route, name.upper())
+        return {name: route for route, name in groups.items()}
+
+
+def routes_from(env: Mapping[str, str]) -> Routes | None:
+    """None only if nothing is set. A group is taken whole or not at all, so a key never meets another address."""
+
+    def group(name: str) -> Route | None:
+        values = [env.get(f"{name}_{part}", "").strip() for part in ("BASE_URL", "API_KEY", "MODEL")]
+        return Route(*values) if any(values) else None
+
+    groups = [group(name) for name in ("CONSULTANT", "SUPERVISOR", "ATMOSPHERE", "FALLBACK")]
+    if not any(groups):
+        return None
+    consultant = groups[0] or Route("", "", "")
+    return Routes(consultant, groups[1] or consultant, groups[2] or consultant, groups[3])
