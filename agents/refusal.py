@@ -1,4 +1,4 @@
-from agents.wording import wording
+from agents import fixtures
 
 
 class Refusal(Exception):
@@ -7,4 +7,4 @@ class Refusal(Exception):
     def __init__(self, code: str, **values: object) -> None:
         super().__init__(code)
         self.code = code
-        self.message = wording(f"refusal.{code}", **values)
+        self.message: str = fixtures.load("refusals.yaml")[code].format(**values)

@@ -51,6 +51,7 @@ def take_in(
     trace.event("user_turn_submitted")
     if state.phase is Phase.IDLE:
         trace.event("conversation_started")
+        state = state.but(phase=Phase.ACTIVE)
     state = state.but(messages=(*state.messages, message), care=state.care.model_copy(update={"stage": "none"}))
     if command.kind not in (CommandKind.PAUSE, CommandKind.SKIP_TOPIC):
         return Intake(state.but(waiting_ids=(*state.waiting_ids, message.id)))

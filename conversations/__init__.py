@@ -1,0 +1,1 @@
+"""Owners, encrypted storage, the turn service, and the pages and API on top of it."""

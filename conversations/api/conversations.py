@@ -1,0 +1,59 @@
+from typing import Literal
+from uuid import UUID
+
+from django.http import HttpResponse
+from ninja import Router, Schema
+from pydantic import Field
+
+from agents.mutations import Mutation, Op
+from agents.refusal import Refusal
+from agents.vocabulary import Layer
+from conversations import deletion, export, mutations, store
+from conversations.api.support import OwnedRequest, answers, as_json
+from conversations.database import in_database
+from conversations.presentation import present
+
+router = Router(tags=["conversations"])
+
+
+class MutationIn(Schema):
+    id: UUID = Field(alias="mutationId")
+    base_version: int = Field(alias="baseVersion")
+    op: Op
+    item_id: str | None = Field(None, alias="itemId")
+    text: str | None = Field(None, min_length=0)  # the constraint also refuses half a surrogate pair
+    layer: Layer | None = None
+
+    def as_mutation(self) -> Mutation:
+        return Mutation(str(self.id), self.base_version, self.op, self.item_id, self.text, self.layer)
+
+
+@router.post("/conversations", response=answers())
+async def start_conversation(request: OwnedRequest) -> HttpResponse:
+    return as_json(present(await in_database(store.create, request.auth)))
+
+
+@router.get("/conversations/{id}", response=answers())
+async def read_conversation(request: OwnedRequest, id: UUID) -> HttpResponse:
+    return as_json(present(await in_database(store.load, request.auth, id)))
+
+
+@router.post("/conversations/{id}/mutations", response=answers())
+async def change_record(request: OwnedRequest, id: UUID, body: MutationIn) -> HttpResponse:
+    """Confirm, edit, reject or remove. `baseVersion` must be the `recordVersion` that the user saw."""
+    return as_json(present(await in_database(mutations.commit, request.auth, id, body.as_mutation())))
+
+
+@router.get("/conversations/{id}/export", response=answers(dict))
+async def export_conversation(request: OwnedRequest, id: UUID, format: Literal["json", "md"] = "json") -> HttpResponse:
+    return export.download(await in_database(store.load, request.auth, id), format)
+
+
+@router.delete("/conversations/{id}", response=answers(None, 204))
+async def delete_conversation(request: OwnedRequest, id: UUID, confirm: bool = False) -> HttpResponse:
+    """Destroy the conversation and its key at once. It cannot be undone."""
+    if not confirm:
+        await in_database(store.load, request.auth, id)  # a stranger learns nothing from the difference
+        raise Refusal("confirmation_required")
+    await in_database(deletion.delete, request.auth, id)
+    return HttpResponse(status=204)

@@ -1,0 +1,72 @@
+"""Every error is `{code, message}`, in Chinese, and never echoes what was sent."""
+
+import logging
+from typing import Any
+
+from django.core.exceptions import RequestDataTooBig
+from django.db import OperationalError
+from django.http import HttpRequest, HttpResponse
+from ninja import NinjaAPI
+from ninja.errors import AuthenticationError, HttpError, ValidationError
+
+from agents.refusal import Refusal
+from conversations.api.support import as_json
+from conversations.presentation import ErrorOut
+
+logger = logging.getLogger(__name__)
+
+STATUSES = {
+    "malformed_json": 400,
+    "confirmation_required": 400,
+    "unauthorized": 401,
+    "not_found": 404,
+    "no_such_route": 404,
+    "item_not_found": 404,
+    "conversation_closed": 409,
+    "conversation_full": 409,
+    "not_allowed_now": 409,
+    "nothing_to_undo": 409,
+    "stale_version": 409,
+    "turn_id_reused": 409,
+    "body_too_large": 413,
+    "rate_limited": 429,
+    "server_error": 500,
+    "storage_unavailable": 503,
+}
+
+
+def status_of(refusal: Refusal) -> int:
+    return STATUSES.get(refusal.code, 422)
+
+
+def refuse(refusal: Refusal) -> HttpResponse:
+    response = as_json(ErrorOut(code=refusal.code, message=refusal.message), status_of(refusal))
+    if refusal.code == "rate_limited":
+        response["Retry-After"] = "60"
+    return response
+
+
+def as_refusal(error: BaseException) -> Refusal:
+    match error:
+        case Refusal():
+            return error
+        case AuthenticationError():
+            return Refusal("unauthorized")
+        case ValidationError() if any(problem["loc"][0] == "path" for problem in error.errors):
+            return Refusal("not_found")
+        case ValidationError():
+            return Refusal("invalid_request", fields="、".join({str(each["loc"][-1]): 0 for each in error.errors}))
+        case RequestDataTooBig() | HttpError(__cause__=RequestDataTooBig()):
+            return Refusal("body_too_large")
+        case HttpError():
+            return Refusal("malformed_json")
+    logger.error("request failed", exc_info=error)
+    return Refusal("storage_unavailable" if isinstance(error, OperationalError) else "server_error")
+
+
+def install_error_handlers(api: NinjaAPI) -> None:
+    def handle(request: HttpRequest, error: Any) -> HttpResponse:
+        return refuse(as_refusal(error))
+
+    for kind in (Exception, HttpError, AuthenticationError, ValidationError):
+        api.add_exception_handler(kind, handle)

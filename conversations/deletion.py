@@ -1,0 +1,43 @@
+"""Deletion destroys a conversation's key; its text, notes, traces and attachments go with that row."""
+
+from functools import partial
+from uuid import UUID
+
+from django.db import connection, transaction
+from django.db.models import QuerySet
+
+from agents.refusal import Refusal
+from conversations.models import Conversation, Owner
+from conversations.store import owned_by
+from conversations.turns import rounds
+from safety.models import DataKey
+
+BATCH = 500
+
+
+def delete(owner: Owner, conversation_id: UUID) -> None:
+    if not erase(owned_by(owner).filter(pk=conversation_id)):
+        raise Refusal("not_found")
+
+
+def delete_all(owner: Owner) -> int:
+    return erase(owned_by(owner))
+
+
+def erase(conversations: QuerySet[Conversation]) -> int:
+    erased = 0
+    with transaction.atomic():
+        while doomed := list(conversations.select_for_update().values_list("pk", "key", "lease")[:BATCH]):
+            DataKey.objects.filter(pk__in=[key for _, key, _ in doomed]).delete()
+            erased += len(doomed)
+            for conversation_id, _, lease in doomed:
+                transaction.on_commit(partial(rounds.stop, conversation_id, lease))
+        if erased:
+            transaction.on_commit(_forget_old_pages)
+    return erased
+
+
+def _forget_old_pages() -> None:
+    if connection.vendor == "sqlite":  # the write-ahead log still holds the key until it is emptied
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -1,0 +1,36 @@
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from agents.harness.observing import Observer
+from agents.mutations import Mutation, Op, mutate
+from agents.state import Phase
+from agents.trace import Trace
+from conversations import jobs, store, traces
+from conversations.models import Conversation, Owner
+from conversations.signals import conversation_changed
+from conversations.store import Stored
+from conversations.turns.transactions import save_and_release
+from knowledge.live import live_bundle
+
+
+@transaction.atomic
+def commit(owner: Owner, conversation_id: UUID, mutation: Mutation) -> Stored:
+    """Apply one action of the user's to their record, once. Raises `Refusal` with nothing changed."""
+    stored, bundle, trace = store.load(owner, conversation_id, lock=True), live_bundle(), Trace()
+    before = stored.state
+    state = mutate(before, mutation, bundle, trace, timezone.now())
+    if state is before:
+        return stored
+    if state.phase in (Phase.CLOSED, Phase.SAFETY_HOLD) or state.care != before.care:
+        stored = save_and_release(stored, state)
+    else:
+        stored = store.save(stored, state)
+        conversation_changed.send(Conversation, before=before, after=stored)
+    if state.undos and state.undos[-1] not in before.undos:
+        jobs.purge_later(stored)
+    if mutation.op in (Op.CONFIRM_ALL, Op.ENDORSE):
+        jobs.observe_later(stored, [Observer.ATMOSPHERE])
+    traces.record("mutation", mutation.id, trace, before, stored, bundle)
+    return stored

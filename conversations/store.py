@@ -1,0 +1,85 @@
+"""Reading and writing the sealed document. Every way in takes the owner, so no caller can forget to check."""
+
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from agents.harness.closure import is_worth_keeping
+from agents.notes import AtmosphereNote, Notes, SupervisorNote
+from agents.refusal import Refusal
+from agents.state import State, Status
+from agents.vocabulary import Layer
+from conversations.models import Conversation, Owner
+from safety.models import DataKey
+
+HEADING_LENGTH = 30
+
+
+@dataclass(frozen=True)
+class Stored:
+    row: Conversation
+    state: State
+
+    @property
+    def notes(self) -> Notes:
+        key, supervisor, atmosphere = self.row.key, self.row.sealed_supervisor_note, self.row.sealed_atmosphere_note
+        return Notes(
+            supervisor=SupervisorNote.model_validate_json(key.open(supervisor)) if supervisor else None,
+            atmosphere=AtmosphereNote.model_validate_json(key.open(atmosphere)) if atmosphere else None,
+        )
+
+
+def heading(state: State) -> str:
+    situation = next((item.text for item in state.live_items if item.layer is Layer.SITUATION), "")
+    opening = next((each.text for each in state.messages if (each.role, each.kind) == ("user", "talk")), "")
+    return state.title or " ".join((situation or opening).split())[:HEADING_LENGTH]
+
+
+@transaction.atomic
+def create(owner: Owner, state: State | None = None, **fields: object) -> Stored:
+    state, key = state or State(), DataKey.objects.create()
+    return Stored(Conversation.objects.create(owner=owner, key=key, **_columns(key, state), **fields), state)
+
+
+def owned_by(owner: Owner) -> QuerySet[Conversation]:
+    return Conversation.objects.filter(owner=owner)
+
+
+def load(owner: Owner, conversation_id: UUID, *, lock: bool = False) -> Stored:
+    if stored := find(owned_by(owner).filter(pk=conversation_id), lock=lock):
+        return stored
+    raise Refusal("not_found")
+
+
+def find(rows: QuerySet[Conversation], *, lock: bool = False) -> Stored | None:
+    rows = rows.select_related("key")
+    found = list((rows.select_for_update(of=["self"], no_key=True) if lock else rows)[:1])
+    return unseal(found[0]) if found else None
+
+
+def unseal(row: Conversation) -> Stored:
+    return Stored(row, State.model_validate_json(row.key.open(row.sealed_state)))
+
+
+def save(stored: Stored, state: State, **fields: object) -> Stored:
+    """An update, never an insert, so a late writer cannot bring a deleted conversation back."""
+    row = stored.row
+    columns = {"updated_at": timezone.now(), **_columns(row.key, state), **fields}
+    Conversation.objects.filter(pk=row.pk).update(**columns)
+    for name, value in columns.items():
+        setattr(row, name, value)
+    return Stored(row, state)
+
+
+def _columns(key: DataKey, state: State) -> dict[str, object]:
+    vouched_for = state.endorsed or state.corrections > 0
+    return {
+        "sealed_state": key.seal(state.model_dump_json()),
+        "sealed_heading": key.seal(heading(state)),
+        "phase": state.phase,
+        "turn": state.turn,
+        "effective": vouched_for and is_worth_keeping(state.items_with(Status.CONFIRMED)),
+    }

@@ -1,0 +1,6 @@
+"""The turn service. Pages and API both send messages through `submit`."""
+
+from conversations.turns.service import Submission, retry, submit
+from conversations.turns.transactions import cancel
+
+__all__ = ["Submission", "cancel", "retry", "submit"]

@@ -1,0 +1,138 @@
+"""The short transactions before and after a turn. None is open while a model is thinking."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import partial
+from uuid import UUID, uuid4
+
+from django.db import transaction
+from django.utils import timezone
+
+from agents.bundle import Bundle
+from agents.events import Degraded, Event, apply
+from agents.harness.intake import screen, take_in
+from agents.harness.observing import due_observers
+from agents.harness.turn import TURN_SECONDS
+from agents.refusal import Refusal
+from agents.roles import Engine, FailureKind
+from agents.state import Phase, State
+from agents.trace import Trace
+from conversations import jobs, store, traces
+from conversations.engines import engine_for
+from conversations.models import Conversation, Owner
+from conversations.owners import count_turn
+from conversations.signals import conversation_changed
+from conversations.store import Stored
+from conversations.turns import rounds
+from knowledge.live import live_bundle
+from safety.verdict import Outcome
+
+# Longer than any turn, so a lease runs out only if its process died.
+LEASE = timedelta(seconds=TURN_SECONDS + 5)
+
+
+@dataclass(frozen=True)
+class Work:
+    """The right to answer the waiting messages, on one bundle and one engine."""
+
+    owner: Owner
+    stored: Stored
+    lease: UUID
+    bundle: Bundle
+    engine: Engine
+    trace: Trace
+
+
+@transaction.atomic
+def accept(owner: Owner, conversation_id: UUID, turn_id: str, text: str, trace: Trace) -> tuple[Stored, Work | None]:
+    stored, bundle = store.load(owner, conversation_id, lock=True), live_bundle()
+    state = stored.state
+    sent = {message.text: message for message in state.messages if (message.role, message.turn_id) == ("user", turn_id)}
+    if text in sent:
+        return _resume(owner, stored, trace) if sent[text].id in state.waiting_ids else (stored, None)
+    if sent and screen(state, text, bundle).outcome is Outcome.PASS:
+        raise Refusal("turn_id_reused")
+
+    intake = take_in(state, text, turn_id, bundle, trace, admit=partial(count_turn, owner))
+    if intake.reply:
+        trace.first_reply_ms = trace.elapsed_ms
+        stored = save_and_release(stored, intake.state)
+        traces.record("turn", turn_id, trace, state, stored, bundle)
+        return stored, None
+    if stored.row.busy:
+        return store.save(stored, intake.state), None
+    return _take_lease(owner, stored, intake.state, bundle, trace)
+
+
+@transaction.atomic
+def reopen(owner: Owner, conversation_id: UUID, local: bool, trace: Trace) -> tuple[Stored, Work | None]:
+    stored = store.load(owner, conversation_id, lock=True)
+    if local != stored.state.prefers_local:
+        stored = store.save(stored, stored.state.but(prefers_local=local))
+    return _resume(owner, stored, trace)
+
+
+@transaction.atomic
+def finish(work: Work, events: list[Event]) -> tuple[Stored | None, Work | None]:
+    """Apply a turn to the conversation as it is now, and go on to any messages that came meanwhile."""
+    stored = store.find(Conversation.objects.filter(pk=work.stored.row.pk, lease=work.lease), lock=True)
+    if not stored:
+        return None, None
+    before, state = stored.state, apply(stored.state, events)
+    if state.waiting_ids and state.phase in (Phase.ACTIVE, Phase.REVIEW_READY) and state.care.stage == "none":
+        stored, more = _take_lease(work.owner, stored, state, live_bundle(), Trace())
+    else:
+        stored, more = store.save(stored, state, lease=None, lease_expires_at=None), None
+        jobs.observe_later(stored, due_observers(state, work.trace))
+    traces.record("turn", work.stored.state.waiting[-1].turn_id, work.trace, before, stored, work.bundle, work.engine)
+    conversation_changed.send(Conversation, before=before, after=stored)
+    return stored, more
+
+
+@transaction.atomic
+def cancel(owner: Owner, conversation_id: UUID) -> Stored:
+    stored = store.load(owner, conversation_id, lock=True)
+    return _break_off(stored, FailureKind.CANCELLED) if stored.row.lease else stored
+
+
+def recover_abandoned() -> None:
+    """Give a conversation whose process died a way on: its text is kept, and the user may retry."""
+    abandoned = Conversation.objects.filter(lease__isnull=False, lease_expires_at__lte=timezone.now())
+    for conversation_id in list(abandoned.values_list("pk", flat=True)):
+        with transaction.atomic():
+            if stored := store.find(abandoned.filter(pk=conversation_id), lock=True):
+                _break_off(stored, FailureKind.INTERRUPTED)
+
+
+def holds_lease(work: Work) -> bool:
+    return Conversation.objects.filter(pk=work.stored.row.pk, lease=work.lease).exists()
+
+
+def save_and_release(stored: Stored, state: State) -> Stored:
+    """Save a change that a running turn must not overwrite or speak after."""
+    transaction.on_commit(partial(rounds.stop, stored.row.pk, stored.row.lease))
+    after = store.save(stored, state, lease=None, lease_expires_at=None)
+    conversation_changed.send(Conversation, before=stored.state, after=after)
+    return after
+
+
+def _break_off(stored: Stored, kind: FailureKind) -> Stored:
+    before, trace = stored.state, Trace()
+    trace.event("turn_degraded")
+    stored = save_and_release(stored, apply(before, [Degraded(kind)]))
+    traces.record("turn", before.waiting[-1].turn_id, trace, before, stored, live_bundle())
+    return stored
+
+
+def _resume(owner: Owner, stored: Stored, trace: Trace) -> tuple[Stored, Work | None]:
+    failed = stored.state.phase is Phase.RECOVERABLE_ERROR or stored.row.lease
+    if stored.row.busy or not (failed and stored.state.waiting_ids):
+        return stored, None
+    count_turn(owner)
+    return _take_lease(owner, stored, stored.state, live_bundle(), trace)
+
+
+def _take_lease(owner: Owner, stored: Stored, state: State, bundle: Bundle, trace: Trace) -> tuple[Stored, Work]:
+    lease = uuid4()
+    stored = store.save(stored, state, lease=lease, lease_expires_at=timezone.now() + LEASE)
+    return stored, Work(owner, stored, lease, bundle, engine_for(owner, state), trace)

@@ -1,0 +1,2 @@
+def prepare_knowledge() -> None:
+    """Run at each start, after migrations."""

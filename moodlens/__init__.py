@@ -1,0 +1,1 @@
+"""The project: settings, URLs, the server, the `moodlens` command and operations."""

@@ -1,0 +1,1 @@
+UNFOLD = {"SITE_TITLE": "MoodLens", "SITE_HEADER": "MoodLens"}

@@ -1,0 +1,33 @@
+"""What happens before the first request."""
+
+import gc
+import threading
+
+from asgiref.sync import async_to_sync
+from celery.beat import EmbeddedService
+from django.core.management import call_command
+from django.urls import get_resolver
+
+from agents.session import Session
+from knowledge.live import live_bundle
+from knowledge.setup import prepare_knowledge
+from moodlens.celery import app
+
+
+def prepare_database() -> None:
+    call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+    prepare_knowledge()
+
+
+def warm_up() -> None:
+    """Load the word lists and the views now, so that the first person does not wait for them."""
+    get_resolver().check()
+    async_to_sync(Session(bundle=live_bundle()).say)("今天开会被批评了，我有点委屈")
+    gc.freeze()
+
+
+def start_background_work() -> None:
+    """Celery's worker and scheduler as daemon threads: the sweep picks up whatever an exit cuts short."""
+    worker = app.WorkController(pool_cls="threads", concurrency=4)
+    threading.Thread(target=worker.start, name="worker", daemon=True).start()
+    EmbeddedService(app, thread=True, max_interval=1, scheduler_cls="celery.beat:Scheduler").start()

@@ -1,0 +1,3 @@
+from safety.models.keys import DataKey
+
+__all__ = ["DataKey"]

@@ -1,0 +1,23 @@
+import atexit
+import os
+import shutil
+import tempfile
+
+# Tests never touch the developer's own records or model provider.
+os.environ["MOODLENS_DATA_DIR"] = tempfile.mkdtemp(prefix="moodlens-test-")
+atexit.register(shutil.rmtree, os.environ["MOODLENS_DATA_DIR"], ignore_errors=True)
+for name in list(os.environ):
+    if name.startswith(("CONSULTANT_", "SUPERVISOR_", "ATMOSPHERE_", "FALLBACK_", "MOODLENS_VAULT")):
+        del os.environ[name]
+# Playwright keeps an event loop on the test's thread.
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
+
+from moodlens.settings import *
+
+if not MOODLENS_HOSTED:
+    # A file, so that the database thread and the test see the same data.
+    DATABASES["default"]["TEST"] = {"NAME": MOODLENS_DATA_DIR / "test.sqlite3"}
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+CELERY_TASK_ALWAYS_EAGER = True
+CELERY_TASK_EAGER_PROPAGATES = True
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -1,0 +1,35 @@
+import os
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+MANAGE = [sys.executable, str(Path(__file__).parents[2] / "manage.py")]
+
+
+@dataclass
+class Server:
+    url: str
+    link: str  # the personal owner's
+    env: dict
+    process: subprocess.Popen
+
+    def manage(self, *arguments, **options):
+        """Run a `moodlens` command on this server's data."""
+        return subprocess.run([*MANAGE, *arguments], env=self.env, capture_output=True, text=True, **options)
+
+
+@contextmanager
+def serving(data_dir, command=MANAGE, **settings):
+    """The real `moodlens serve`, on a free port."""
+    env = os.environ | {"MOODLENS_DATA_DIR": str(data_dir), "MOODLENS_MODE": "personal"} | settings
+    del env["DJANGO_ALLOW_ASYNC_UNSAFE"]
+    arguments = [*command, "serve", "--port", "0", "--no-browser"]
+    with subprocess.Popen(arguments, env=env, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            link = next(found for line in process.stdout if (found := re.match(r"(http://[^/]+)\S*", line)))
+            yield Server(link[1], link[0], env, process)
+        finally:
+            process.terminate()
