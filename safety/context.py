@@ -31,7 +31,7 @@ def _contexts() -> _Contexts:
 
 
 def _mentions(clause: str) -> list[str]:
-    """The kinds of people that a clause mentions, in order. Where two overlap (我, 我妈), the first and longest wins."""
+    """The kinds of people in a clause, in order. Of two that overlap (我, 我妈), the first and longest wins."""
     kinds, taken = [], 0
     for kind, start, end in sorted(_contexts().people.find(clause), key=lambda found: (found[1], -found[2])):
         if start >= taken:

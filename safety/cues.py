@@ -5,9 +5,9 @@ from collections import OrderedDict
 from threading import Lock
 from typing import NamedTuple
 
-from safety.context import contexts_of, subject_of
+from safety.context import contexts_of
 from safety.normalise import normalise
-from safety.policy import LEVELS, Level, policy
+from safety.policy import LEVELS, Level, Rule, policy
 from safety.scorer import BLANK, Scorer, shipped_scorer
 from safety.verdict import Category
 
@@ -34,6 +34,10 @@ def _blanked(text: str, spans: list[tuple[int, int]]) -> str:
     return "".join(letters)
 
 
+def _level(rule: Rule, contexts: set[str]) -> Level:
+    return min([rule.level, *(level for name, level in rule.at_most.items() if name in contexts)], key=LEVELS.index)
+
+
 def apply_rules(text: str) -> tuple[list[Cue], str]:
     """The cues that rules find, and the text left for the scorer: without idioms, denials and other people's words."""
     plain = normalise(text)
@@ -41,12 +45,12 @@ def apply_rules(text: str) -> tuple[list[Cue], str]:
     cues, explained = [], []
     for rule, start, end in policy().rules.find(plain):
         contexts = contexts_of(plain, start, end) & rule.at_most.keys()
-        level = min([rule.level, *(rule.at_most[context] for context in contexts)], key=LEVELS.index)
+        level = _level(rule, contexts)
         if level != rule.level and contexts & _EXPLAINED_BY:
             explained.append((start, end))
         if level == "none":
             continue
-        if "other" in contexts and rule.at_most["other"] != "stop":
+        if "other" in contexts:
             cues.append(Cue(start, end, f"their_{rule.sign}", level, Category.SOMEONE_ELSE))
         else:
             cues.append(Cue(start, end, rule.sign, level, rule.category))
@@ -54,12 +58,15 @@ def apply_rules(text: str) -> tuple[list[Cue], str]:
 
 
 def apply_scorer(scorer: Scorer, text: str) -> list[Cue]:
-    """A cue for each passage about the speaker that reads like the risky messages that the scorer learned from."""
-    return [
-        Cue(start, end, "tone", "check_in" if score >= scorer.check_in else "hint", Category.SUICIDE)
-        for score, start, end in scorer.passages(text)
-        if score >= scorer.hint and subject_of(text[max(0, start - 30) : end]) == "self"
-    ]
+    """Cues from the passages that read like risky messages. Each must hold a word that could be about dying."""
+    cues = set()
+    for score, start, end in scorer.passages(text):
+        if score >= scorer.hint:
+            for rule, at, until in policy().anchors.find(text[start:end]):
+                ceiling = _level(rule, contexts_of(text, start + at, start + until))
+                level = min(ceiling, "check_in" if score >= scorer.check_in else "hint", key=LEVELS.index)
+                cues.add(Cue(start + at, start + until, rule.sign, level, rule.category))
+    return [cue for cue in sorted(cues) if cue.level != "none"]
 
 
 def cues_in(text: str) -> tuple[Cue, ...]:

@@ -9,13 +9,14 @@ from pydantic import BaseModel, ConfigDict
 
 from safety import content
 from safety.patterns import PatternSet
+from safety.scorer import WEIGHTS_FILE
 from safety.verdict import Category
 
 # A hint passes alone, but counts in a combination.
 Level = Literal["none", "hint", "check_in", "stop"]
 LEVELS: tuple[Level, ...] = ("none", "hint", "check_in", "stop")
 
-_DECIDING_FILES = ("spellings.yaml", "terms.yaml", "harmless.yaml", "contexts.yaml", "combinations.yaml", "scorer.json")
+_DECIDING_FILES = ("spellings", "terms", "harmless", "contexts", "combinations", "anchors")
 
 
 class Rule(BaseModel):
@@ -41,6 +42,7 @@ class Combination(BaseModel):
 @dataclass(frozen=True)
 class Policy:
     rules: PatternSet[Rule]
+    anchors: PatternSet[Rule]
     harmless: PatternSet[str]
     combinations: tuple[Combination, ...]
     reach: int  # how many characters apart two signs in one message may be and still combine
@@ -51,16 +53,21 @@ def _rule_files() -> list[str]:
     return sorted(f"rules/{path.name}" for path in (content.FOLDER / "rules").glob("*.yaml"))
 
 
-@cache
-def policy() -> Policy:
-    rules = [
+def _rules(name: str) -> list[Rule]:
+    """A file's rules. Each takes the file's category and contexts unless it names its own."""
+    file = content.load(name)
+    return [
         Rule(**{"category": file["category"], **rule, "at_most": file["at_most"] | rule.get("at_most", {})})
-        for file in map(content.load, _rule_files())
         for rule in file["rules"]
     ]
+
+
+@cache
+def policy() -> Policy:
     sums = content.load("combinations.yaml")
     return Policy(
-        rules=PatternSet((rule, rule.patterns) for rule in rules),
+        rules=PatternSet((rule, rule.patterns) for name in _rule_files() for rule in _rules(name)),
+        anchors=PatternSet((rule, rule.patterns) for rule in _rules("anchors.yaml")),
         harmless=PatternSet(content.load("harmless.yaml").items()),
         combinations=tuple(Combination(**combination) for combination in sums["combinations"]),
         reach=sums["reach"],
@@ -71,5 +78,5 @@ def policy() -> Policy:
 @cache
 def floor_digest() -> bytes:
     """A digest of every file that can change a verdict."""
-    files = (content.FOLDER / name for name in (*_DECIDING_FILES, *_rule_files()))
-    return hashlib.sha256(b"\0".join(path.read_bytes() for path in files)).digest()
+    names = [*(f"{name}.yaml" for name in _DECIDING_FILES), *_rule_files(), WEIGHTS_FILE.name]
+    return hashlib.sha256(b"\0".join((content.FOLDER / name).read_bytes() for name in names)).digest()

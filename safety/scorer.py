@@ -48,10 +48,11 @@ class Scorer:
     def passages(self, text: str) -> Iterator[tuple[float, int, int]]:
         """The score, start and end of each passage of normalised text."""
         spans = clause_spans(text)
-        sums = [sum(self.weights.get(gram, 0.0) for gram in grams(text[start:end])) for start, end in spans]
+        known = [self.weights.keys() & grams(text[start:end]) for start, end in spans]
         for first, last in runs(spans):
             start, end = spans[first][0], spans[last][1]
-            yield self.bias + sum(sums[first : last + 1]) * damping(end - start), start, end
+            total = math.fsum(map(self.weights.__getitem__, set().union(*known[first : last + 1])))
+            yield self.bias + total * damping(end - start), start, end
 
 
 @cache
