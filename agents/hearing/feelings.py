@@ -1,0 +1,51 @@
+"""Finds feeling words, and tells whether their speaker is taking them back."""
+
+from collections.abc import Iterator
+
+from agents.ontology import Ontology
+from agents.pattern_file import PatternFile
+from agents.vocabulary import Layer
+
+FEELINGS = PatternFile("hearing/feelings.yaml")
+_REACH = 20
+
+
+def feeling_codes(word: str, ontology: Ontology) -> set[str]:
+    return {entry.id for entry in ontology.by_word.get(word, ()) if entry.layer is Layer.EMOTION}
+
+
+def feeling_words(folded: str, ontology: Ontology) -> Iterator[tuple[int, str]]:
+    """Each feeling word with its start, longest first where they overlap. 气 in 天气 or 语气 is not one."""
+    covered = 0
+    for start, word in sorted(ontology.mentions(folded), key=lambda hit: (hit[0], -len(hit[1]))):
+        if start >= covered and feeling_codes(word, ontology) and stands_alone(folded, start, word):
+            covered = start + len(word)
+            yield start, word
+
+
+def stands_alone(folded: str, start: int, word: str) -> bool:
+    if len(word) > 1:
+        return True
+    compound = FEELINGS["compound"]
+    return not (compound.fullmatch(folded, start, start + 2) or compound.fullmatch(folded, start - 1, start + 1))
+
+
+def is_taken_back(folded: str, start: int, word: str, *, at_stake: bool = False) -> bool:
+    """`at_stake` says that the word is on the table, which makes “没那么生气” or “我不怕他” an answer to it."""
+    end = start + len(word)
+    reach = max(0, start - _REACH)
+
+    def follows(name: str) -> bool:
+        return bool(FEELINGS[name].search(folded, reach, start))
+
+    if FEELINGS["undone_after"].match(folded, end):
+        return False
+    if follows("striking_before") or (FEELINGS["denying_after"].match(folded, end) and follows("topic_before")):
+        return True
+    if not follows("negation_near"):
+        return False
+    if follows("denying_before"):
+        return at_stake or len(word) > 1 or bool(FEELINGS["ends_after"].match(folded, end))
+    if not follows("weakly_denying_before") or FEELINGS["passed_after"].match(folded, end):
+        return False
+    return at_stake or (not follows("softened_before") and bool(FEELINGS["ends_after"].match(folded, end)))
