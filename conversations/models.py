@@ -121,3 +121,15 @@ class RequestTrace(models.Model):
 
     def __str__(self) -> str:
         return str(self.id)
+
+
+class Pin(models.Model):
+    """An owner's screen lock. It guards the pages; it is no part of the encryption."""
+
+    owner = models.OneToOneField(Owner, models.CASCADE, primary_key=True, related_name="pin")
+    hashed = models.CharField(max_length=128)
+    failures = models.PositiveIntegerField(default=0)
+    blocked_until = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return str(self.pk)
