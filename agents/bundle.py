@@ -1,16 +1,21 @@
 """Everything that steers a turn, compiled and read-only. The runtime sees knowledge in no other form."""
 
+import hashlib
+import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
 from agents.frozen import Frozen
-from agents.ontology import Ontology, baseline_ontology
-from agents.rules import RuleBook
-from safety.gate import Gate
+from agents.ontology import Entry, Ontology, baseline_ontology
+from agents.rules import Rule, RuleBook
+from safety.gate import Gate, PolicyAddition
+
+STAMP_LENGTH = 12
 
 
 class Stamps(Frozen):
-    model: str = ""
+    model: str = ""  # filled in for each run, by whoever knows the engine
     prompt_bundle: str = ""
     tool_schema: str = ""
     ontology: str = ""
@@ -27,8 +32,27 @@ class Bundle:
     gate: Gate
 
 
+def digest(content: object) -> str:
+    """The same for equal JSON values, whatever the order of their keys."""
+    return hashlib.sha256(json.dumps(content, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
+
+
+def assemble(
+    name: str, rules: Sequence[Rule] = (), entries: Sequence[Entry] = (), additions: Sequence[PolicyAddition] = ()
+) -> Bundle:
+    """Lay published content over the installed baseline. Nothing passed here can take from the safety floor."""
+    ontology = baseline_ontology().amended(entries) if entries else baseline_ontology()
+    gate = Gate(additions)
+    words = [[entry.model_dump() for entry in ontology.entries.values()], ontology.groups, ontology.vague_words]
+    stamps = Stamps(
+        ontology=digest(words)[:STAMP_LENGTH],
+        dialogue_rules=digest([rule.model_dump() for rule in rules])[:STAMP_LENGTH],
+        safety_policy=gate.version,
+    )
+    return Bundle(name, stamps, ontology, RuleBook(rules), gate)
+
+
 @cache
 def baseline_bundle() -> Bundle:
     """The ontology and the safety floor, with no rules."""
-    gate = Gate()
-    return Bundle("baseline", Stamps(safety_policy=gate.version), baseline_ontology(), RuleBook(), gate)
+    return assemble("baseline")

@@ -1,0 +1,45 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxLengthValidator, ProhibitNullCharactersValidator
+from django.db import models
+
+from knowledge.labels import Labels
+
+MOST_ITEMS, LONGEST_ITEM = 100, 200
+
+
+class ProseField(models.TextField):
+    """Text whose limit holds for imports too; Django applies a TextField's only in forms."""
+
+    def __init__(self, *args: Any, max_length: int = 2000, **kwargs: Any) -> None:
+        super().__init__(*args, max_length=max_length, **kwargs)
+        self.validators.extend([MaxLengthValidator(max_length), ProhibitNullCharactersValidator()])
+
+
+class ListField(models.JSONField):
+    """Short texts. With `options`, each is one of those."""
+
+    def __init__(self, *args: Any, options: Callable[[], Labels] | None = None, **kwargs: Any) -> None:
+        self.options = options
+        super().__init__(*args, **{"default": list, "blank": True} | kwargs)
+
+    def validate(self, value: Any, model_instance: models.Model | None) -> None:
+        if not isinstance(value, list) or not all(isinstance(item, str) and item.strip() for item in value):
+            raise ValidationError("应是一组文字，每项都不能为空。")
+        if len(value) > MOST_ITEMS or any(len(item) > LONGEST_ITEM for item in value):
+            raise ValidationError(f"最多 {MOST_ITEMS} 项，每项最多 {LONGEST_ITEM} 字。")
+        if self.options and (unknown := sorted(set(value) - self.options().keys())):
+            raise ValidationError(f"没有“{'、'.join(unknown)}”这个选项。")
+
+
+class AppendOnly(models.Model):
+    class Meta:
+        abstract = True
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        super().save(*args, **kwargs | {"force_insert": True})
+
+    def delete(self, *args: Any, **kwargs: Any) -> Any:
+        raise TypeError(f"A {type(self).__name__} is never deleted.")
