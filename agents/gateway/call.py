@@ -1,0 +1,99 @@
+"""One request to one provider: its deadline, its answer and its step in the trace."""
+
+import asyncio
+import time
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from typing import Any
+
+from agents.gateway.answers import Answer
+from agents.gateway.budget import check_budget, estimate_tokens
+from agents.gateway.faults import Fault, unusable
+from agents.gateway.forms import Form, filled
+from agents.gateway.profiles import Profile
+from agents.gateway.requests import Ask, compact, request_body
+from agents.gateway.routes import Route
+from agents.gateway.transport import post
+from agents.gateway.visible import Paragraphs, hides_think_tag
+from agents.roles import FailureKind
+from agents.trace import Step
+
+CHARACTERS_A_TOKEN = 6  # more than any honest answer averages; past it, the provider is ignoring the output limit
+
+# What each provider has taught this process about itself.
+learned: dict[str, Profile] = {}
+
+
+class Call:
+    def __init__(self, ask: Ask, form: type[Form] | None, route: Route, profile: Profile, deadline: float) -> None:
+        self._ask, self._form, self._route, self._profile, self._deadline = ask, form, route, profile, deadline
+        body = request_body(ask, form, route.model, profile)
+        self._body = compact(body)
+        self._longest = body[profile.limit_field] * CHARACTERS_A_TOKEN
+        self._answer = Answer()
+
+    async def parts(self) -> AsyncGenerator[Any]:
+        """The filled form, or without one each paragraph."""
+        check_budget(self._ask.spent + self._ask.trace.usage)
+        started, outcome = time.monotonic(), "ok"
+        try:
+            async with aclosing(self._read()) as parts:
+                while True:
+                    # Not around the yield: the deadline must never fire inside the caller's code.
+                    async with asyncio.timeout_at(self._deadline):
+                        part = await anext(parts, None)
+                    if part is None:
+                        return
+                    yield part
+        except TimeoutError:
+            outcome = "timeout:deadline"
+            raise Fault(FailureKind.TIMEOUT, "deadline") from None
+        except Fault as fault:
+            outcome = f"{fault.kind}:{fault.code}"
+            raise
+        except asyncio.CancelledError:
+            outcome = "cancelled"
+            raise
+        finally:
+            self._record(outcome, started)
+
+    async def _read(self) -> AsyncGenerator[Any]:
+        answer, paragraphs = self._answer, Paragraphs(hold=self._profile.hides_think_tag)
+        length = given = 0
+        async with aclosing(post(self._route, self._body.encode(errors="replace"))) as body:
+            async for data in body:
+                if answer.done:
+                    break
+                text = answer.feed(data)
+                for paragraph in paragraphs.feed(text) if text and not self._form else ():
+                    given += 1
+                    yield paragraph
+                length += len(text)
+                if length > self._longest:
+                    raise unusable("too_long")
+        text = answer.end()
+        if hides_think_tag(answer.content):
+            learned[self._route.fingerprint] = self._profile.but(thinks=True, hides_think_tag=True)
+        if self._form:
+            yield filled(self._form, answer)
+            return
+        rest = [*paragraphs.feed(text[: self._longest]), *paragraphs.end(cut=answer.finish_reason == "length")]
+        if not (given or rest):
+            raise unusable("unlisted_tool" if answer.calls else "no_text")
+        for paragraph in rest:
+            yield paragraph
+
+    def _record(self, outcome: str, started: float) -> None:
+        answer, trace = self._answer, self._ask.trace
+        if counts := answer.counts:
+            tokens = counts.prompt_tokens, counts.cached, counts.completion_tokens
+        elif ":http_" in outcome or outcome.endswith(":connection"):
+            tokens = 0, 0, 0
+        else:
+            written = answer.content + "".join(call.arguments for call in answer.calls.values())
+            tokens = estimate_tokens(self._body), 0, estimate_tokens(written)
+        took_ms = round((time.monotonic() - started) * 1000)
+        cost = self._profile.cost(*tokens)
+        trace.steps.append(
+            Step("model", self._ask.role, outcome, trace.elapsed_ms, took_ms, self._route.model, *tokens, cost)
+        )

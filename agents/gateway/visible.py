@@ -1,0 +1,67 @@
+"""The part of a model's text that was meant for the reader: no thinking, and no tool markup."""
+
+import re
+
+from agents import fixtures
+
+_THINK = r"(?:think(?:ing)?|thought|reasoning|seed:think)"
+_OPENS = re.compile(rf"<{_THINK}>|◁think▷", re.IGNORECASE)
+_CLOSES = re.compile(rf"</{_THINK}>|◁/think▷", re.IGNORECASE)
+_MARKUP = re.compile(r"</?\s?[｜|]|</?(?:tool_call|function|invoke)|\[TOOL_CALLS]|[｜|]\s?DSML")
+_CUES = re.compile(fixtures.load("providers.yaml")["thinking_cues"])
+_SENTENCES = re.compile(r".*[。！？]”?")
+
+
+def without_thinking(text: str) -> str:
+    """A closing tag ends thinking even if nothing opened it; an opening tag that never closes hides the rest."""
+    return _OPENS.split(_CLOSES.split(text)[-1], maxsplit=1)[0]
+
+
+def hides_think_tag(text: str) -> bool:
+    return bool(_CLOSES.search(text)) and not _OPENS.search(text)
+
+
+class Paragraphs:
+    """Cuts streamed text into paragraphs, and gives each out as soon as it is known to be whole and not thinking."""
+
+    def __init__(self, *, hold: bool = False) -> None:
+        self._hold = hold
+        self._line = ""
+        self._ready: list[str] = []
+        self._blank_line_seen = False
+        self._thinking = False
+        self._in_markup = False
+
+    def feed(self, text: str) -> list[str]:
+        first, *rest = text.split("\n")
+        self._line += first
+        for following in rest:
+            self._take(self._line)
+            self._line = following
+        # After a single newline, the next line may yet turn out to be a lone </think>.
+        next_starts = self._line.lstrip()[:1]
+        if self._hold or next_starts in ("<", "◁") or not (next_starts or self._blank_line_seen):
+            return []
+        ready, self._ready = self._ready, []
+        return ready
+
+    def end(self, *, cut: bool) -> list[str]:
+        """`cut`: the output limit ended the text, so only whole sentences of the last line count."""
+        whole = _SENTENCES.match(self._line)
+        self._take((whole[0] if whole else "") if cut else self._line)
+        return self._ready
+
+    def _take(self, line: str) -> None:
+        self._blank_line_seen = not line.strip()
+        if _CLOSES.search(line):
+            if not self._thinking and not _OPENS.search(line):
+                self._ready.clear()
+            self._thinking = self._hold = self._in_markup = False
+        if self._thinking or self._in_markup:
+            return
+        self._thinking = bool(_OPENS.search(_CLOSES.split(line)[-1]))
+        shown, *markup = _MARKUP.split(without_thinking(line), maxsplit=1)
+        self._in_markup = bool(markup)
+        if shown := shown.strip():
+            self._hold = self._hold or bool(_CUES.search(shown))
+            self._ready.append(shown)
