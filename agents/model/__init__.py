@@ -1,0 +1,1 @@
+"""The model engine: the four roles on an OpenAI-compatible provider."""

@@ -1,0 +1,37 @@
+from collections.abc import Callable
+
+from agents.gateway.breaker import BreakerStore, MemoryStore
+from agents.gateway.gateway import CALL_SECONDS, Gateway
+from agents.gateway.routes import Route, Routes
+from agents.model.consultant import ModelConsultant
+from agents.model.observers import ModelAtmosphere, ModelSupervisor
+from agents.model.organizer import ModelOrganizer
+from agents.model.worksheet import ModelWorksheet
+from agents.roles import Engine
+
+_THIS_PROCESS = MemoryStore()
+
+
+def model_engine(
+    routes: Routes,
+    *,
+    breaker: BreakerStore = _THIS_PROCESS,
+    certified: Callable[[Route], bool] = lambda route: False,
+    second_opinion: bool = True,
+    call_seconds: float = CALL_SECONDS,
+) -> Engine:
+    """Cheap enough to call for every turn. `certified` is asked about the fallback, and only when one is needed."""
+
+    def gateway(route: Route) -> Gateway:
+        return Gateway(route, routes.fallback, breaker, certified, call_seconds)
+
+    return Engine(
+        name="model",
+        worksheet=ModelWorksheet(gateway(routes.supervisor)),
+        consultant=ModelConsultant(gateway(routes.consultant)),
+        organizer=ModelOrganizer(gateway(routes.supervisor)),
+        supervisor=ModelSupervisor(gateway(routes.supervisor)),
+        atmosphere=ModelAtmosphere(gateway(routes.atmosphere)),
+        model=routes.consultant.model,
+        second_opinion=second_opinion,
+    )

@@ -1,0 +1,90 @@
+"""Each role's tool. A model answers with numbers that code maps back, so it can name no id and misquote nothing."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import OnErrorOmit, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
+from pydantic_core import PydanticUseDefault
+
+from agents.gateway.forms import Fields, Form
+from agents.notes import Constraint, Mood
+from agents.vocabulary import Layer, MoveKind
+from safety.verdict import Category, Outcome
+
+
+def _or_default(value: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+    try:
+        return validate(value)
+    except ValidationError:
+        raise PydanticUseDefault from None
+
+
+_OR_DEFAULT = WrapValidator(_or_default)  # a slip in a minor field does not cost the whole answer
+
+
+class Line(Fields):
+    layer: Layer
+    spans: list[int]
+    text: str = ""
+    uncertain: bool = False
+
+
+class Label(Fields):
+    text: str = ""
+    spans: list[int] = []
+
+
+class WorksheetForm(Form):
+    tool = "update_worksheet"
+    lines: list[Line]
+    withdrawn: list[OnErrorOmit[int]] = []
+    topic: Annotated[Label, _OR_DEFAULT] = Label()
+    later: list[OnErrorOmit[Label]] = []
+    unknowns: list[OnErrorOmit[Label]] = []
+    heavy: bool = False
+
+
+class Decision(Fields):
+    clue: int
+    action: Literal["abstain", "select", "remove"]
+    code: str = ""
+    reason: str = ""
+
+
+class CodesForm(Form):
+    tool = "select_theory_codes"
+    decisions: list[Decision]
+
+
+class Sentence(Fields):
+    text: str
+    lines: list[int]
+
+
+class SummaryForm(Form):
+    tool = "compose_emotion_summary"
+    sentences: list[Sentence]
+
+
+class ReviewForm(Form):
+    tool = "submit_supervision_review"
+    constraints: list[OnErrorOmit[Constraint]] = []
+    safety: Outcome
+    category: Annotated[Category, _OR_DEFAULT] = Category.SUICIDE
+    quote: str = ""
+
+
+class AtmosphereForm(Form):
+    tool = "note_atmosphere"
+    mood: Mood
+
+
+class Trailer(Fields):
+    """The consultant's optional last line."""
+
+    move: Annotated[MoveKind, _OR_DEFAULT] = MoveKind.REFLECT
+    guess: str = ""
+    words: list[str] = []
+    options: list[str] = []
+
+
+FORMS: tuple[type[Form], ...] = (WorksheetForm, CodesForm, SummaryForm, ReviewForm, AtmosphereForm)

@@ -1,0 +1,85 @@
+"""Choosing codes (T03) and composing the summary (T05)."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from agents.gateway.gateway import Gateway
+from agents.model import context
+from agents.model.forms import CodesForm, SummaryForm
+from agents.model.prompts import Prompt, recites_prompt
+from agents.roles import Clue, CodeDecision, EngineFailure, FailureKind
+from agents.state import SummaryUnit
+from agents.view import View
+
+CODES = Prompt("codes", max_tokens=400, temperature=0.3)
+SUMMARY = Prompt("summary", max_tokens=700, temperature=0.3)
+LADDER_SECONDS = 12.0  # codes are optional, so they must not use up the turn that the summary needs
+SUMMARY_TOKENS = 10_000
+
+
+@dataclass(frozen=True)
+class ModelOrganizer:
+    gateway: Gateway
+
+    async def select_codes(self, view: View, clues: Sequence[Clue]) -> Sequence[CodeDecision]:
+        allowed = context.sendable_items(view.state, (clue.item for clue in clues))
+        numbered = dict(enumerate((clue for clue in clues if clue.item in allowed), 1))
+        if not numbered:
+            return []
+        try:
+            async with asyncio.timeout(LADDER_SECONDS):
+                form = await self._climb_ladder(view, numbered)
+        except TimeoutError:
+            raise EngineFailure(FailureKind.TIMEOUT) from None
+        return [
+            CodeDecision(
+                numbered[each.clue].item.id,
+                each.action,
+                each.code or None,
+                "" if recites_prompt(each.reason) else each.reason,
+            )
+            for each in form.decisions
+            if each.clue in numbered
+        ]
+
+    async def _climb_ladder(self, view: View, clues: dict[int, Clue]) -> CodesForm:
+        """A native call, a cool retry, then JSON in the content. Only a broken answer climbs; an empty one stands."""
+        entries = {entry.id: entry for clue in clues.values() for entry in clue.candidates}
+        data = {
+            "词条": {id: f"{entry.name}：{entry.definition}{entry.boundary}" for id, entry in entries.items()},
+            "线索": {
+                number: {"内容": clue.item.text, "原话": clue.quotes, "候选": [entry.id for entry in clue.candidates]}
+                for number, clue in clues.items()
+            },
+        }
+        cool = replace(CODES.about(view, data, [CODES.state_line("again")]), temperature=0)
+        for ask in (CODES.about(view, data), cool):
+            try:
+                return await self.gateway.fill(CodesForm, ask)
+            except EngineFailure as failure:
+                if failure.kind is not FailureKind.PROTOCOL:
+                    raise
+        return await self.gateway.fill(CodesForm, replace(cool, as_content=True))
+
+    async def compose(self, view: View, problems: Sequence[str] = ()) -> Sequence[SummaryUnit]:
+        state = view.state
+        items = context.sendable_items(state, state.live_items, SUMMARY_TOKENS)
+        sources = [(context.line_of(item), item.evidence_ids) for item in items]
+        sources += [(f"未知：{unknown.text}", unknown.evidence_ids) for unknown in state.unknowns]
+        if not items:
+            return []
+        numbered = dict(enumerate(sources, 1))
+        data = {"草稿": {number: text for number, (text, _) in numbered.items()}}
+        standing = [SUMMARY.state_line("refused", reasons=",".join(problems))] if problems else []
+        form = await self.gateway.fill(SummaryForm, SUMMARY.about(view, data, standing))
+
+        def evidence(lines: list[int]) -> tuple[str, ...]:
+            known = all(number in numbered for number in lines)
+            return tuple(dict.fromkeys(id for number in lines for id in numbered[number][1])) if known else ()
+
+        return [
+            SummaryUnit(text=each.text, evidence_ids=evidence(each.lines))
+            for each in form.sentences
+            if each.text and not recites_prompt(each.text)
+        ]

@@ -1,0 +1,51 @@
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from agents.gateway.gateway import Gateway
+from agents.model import context
+from agents.model.forms import Label, Line, WorksheetForm
+from agents.model.prompts import Prompt, recites_prompt
+from agents.roles import Mention, Proposal, WorksheetUpdate
+from agents.view import View
+
+PROMPT = Prompt("worksheet", max_tokens=600, temperature=0.2)
+EARLIER_MESSAGES, EARLIER_TOKENS = 2, 1000  # enough to read an answer against its question
+
+
+@dataclass(frozen=True)
+class ModelWorksheet:
+    gateway: Gateway
+
+    async def update(self, view: View) -> WorksheetUpdate:
+        state = view.state
+        draft = dict(enumerate(context.sendable_items(state, state.live_items), 1))
+        data = {
+            "话题": state.active_topic and state.active_topic.label,
+            "草稿": {number: context.line_of(item) for number, item in draft.items()},
+            "已否认": context.rejected(state),
+            "上文": context.transcript(context.recent(context.earlier(state), EARLIER_MESSAGES, EARLIER_TOKENS)),
+            "本轮": context.numbered_spans(view),
+            "不登记的片段": sorted(view.hearing.asides),
+        }
+        standing = [PROMPT.state_line("corrected")] if view.hearing.corrects else []
+        form = await self.gateway.fill(WorksheetForm, PROMPT.about(view, data, standing))
+        return WorksheetUpdate(
+            proposals=tuple(_proposal(line, view) for line in form.lines if not recites_prompt(line.text)),
+            withdrawn_ids=tuple(draft[number].id for number in form.withdrawn if number in draft),
+            topic=next(iter(_mentions([form.topic])), None),
+            later=_mentions(form.later),
+            unknowns=_mentions(form.unknowns),
+            heavy=form.heavy,
+        )
+
+
+def _proposal(line: Line, view: View) -> Proposal:
+    """A line without text is its spans, verbatim: fewer tokens to wait for, and nothing to get wrong."""
+    text = line.text or "，".join(span.text for span in view.story if span.number in line.spans)
+    return Proposal(line.layer, text, tuple(line.spans), uncertain=line.uncertain)
+
+
+def _mentions(labels: Sequence[Label]) -> tuple[Mention, ...]:
+    return tuple(
+        Mention(each.text, tuple(each.spans)) for each in labels if each.text and not recites_prompt(each.text)
+    )
