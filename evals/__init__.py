@@ -1,0 +1,1 @@
+"""Evaluation: cases, the runner, the release gate, a simulated model and benchmarks."""

@@ -1,0 +1,132 @@
+"""A competent answer for each role, made from the request alone. It reads Chinese with the local guide's rules."""
+
+import json
+from collections.abc import Iterator
+from functools import cache, partial
+from typing import Any
+
+from agents import fixtures
+from agents.bundle import baseline_bundle
+from agents.local.worksheet import LocalWorksheet
+from agents.model.prompts import texts
+from agents.reading import read
+from agents.roles import Mention
+from agents.spans import Span, cut
+from agents.state import Message, Rejection, State
+from agents.text import fold
+from agents.validators import Grounds, check_reply
+from agents.view import View
+from evals.simulated.wire import Answer, Request, Text, Tool
+
+LONGEST_QUOTE = 24
+
+
+async def answer(request: Request) -> Answer:
+    match request.role:
+        case "worksheet":
+            return Tool(await _worksheet(request.data))
+        case "codes":
+            return Tool({"decisions": list(_decisions(request.data))})
+        case "summary":
+            return Tool({"sentences": list(_sentences(request.data))})
+        case "supervisor":
+            asked = ["？" in turn["AI"] for turn in request.data.get("对话", ()) if "AI" in turn][-2:]
+            return Tool({"constraints": ["no_question"] if asked == [True, True] else [], "safety": "pass"})
+        case "atmosphere":
+            lengths = [len(turn["用户"]) for turn in request.data.get("对话", ()) if "用户" in turn] or [10]
+            return Tool({"mood": "pouring" if lengths[-1] > 80 else "drained" if max(lengths) < 5 else "steady"})
+    return Text(_reply(request))
+
+
+def _reply(request: Request) -> str:
+    lines = fixtures.load("simulated.yaml")
+    messages = request.body["messages"]
+    turn = sum(message["role"] == "assistant" for message in messages) + len(request.last)
+
+    def told(key: str) -> bool:
+        return texts("consultant")["state"][key] in request.system
+
+    def one(key: str) -> str:
+        return str(lines[key][turn % len(lines[key])])
+
+    grounds = Grounds(
+        baseline_bundle().ontology,
+        (request.last,),
+        tuple(Rejection(text=text) for text in request.data.get("已否认", ())),
+        closed_subjects=tuple(request.data.get("不再提", ())),
+    )
+    spans = cut([Message(role="user", text=request.last)])
+    quote = max((span.text for span in spans if len(span.text) <= LONGEST_QUOTE), key=len, default="")
+    opening = one("quoting").format(quote=quote)
+    if told("corrected"):
+        opening = one("repair")
+    elif len(quote) < 4 or told("nothing_new") or check_reply(opening, grounds):
+        opening = one("plain")
+    quiet = ("no_question", "corrected", "dont_know", "rather_not_answer", "already_answered", "fewer_questions")
+    if any(map(told, quiet)):
+        closing, move = one("statements"), "repair" if told("corrected") else "listen"
+    elif told("may_close"):
+        closing, move = lines["closure"], "offer_closure"
+    else:
+        closing, move = one("questions"), "ask"
+    return f"{opening}\n\n{closing}\n@@{json.dumps({'move': move})}"
+
+
+async def _worksheet(data: dict[str, Any]) -> dict[str, Any]:
+    pieces = {int(number): text for number, text in data.get("本轮", {}).items()}
+    message = Message(role="user", text="".join(pieces.values()))
+    asides = data.get("不登记的片段", ())
+    spans = tuple(span for span in _spans(message, pieces) if span.number not in asides)
+    state, bundle = State(messages=(message,), waiting_ids=(message.id,)), baseline_bundle()
+    view = View(state, bundle, spans=spans, reader=cache(partial(read, spans, state, bundle.ontology)))
+    update = await LocalWorksheet().update(view)
+    whole = {(span.number,): span.text for span in spans}
+
+    def label(mention: Mention) -> dict[str, Any]:
+        return {"text": mention.text, "spans": mention.spans}
+
+    lines = [
+        {"layer": each.layer, "spans": each.spans}
+        | ({} if whole.get(each.spans) == each.text else {"text": each.text})
+        | ({"uncertain": True} if each.uncertain else {})
+        for each in update.proposals
+        if not each.inferred
+    ]
+    rest = {
+        "topic": update.topic and "话题" not in data and label(update.topic),
+        "later": [label(mention) for mention in update.later],
+        "unknowns": [label(mention) for mention in update.unknowns],
+        "heavy": update.heavy,
+    }
+    return {"lines": lines} | {key: value for key, value in rest.items() if value}
+
+
+def _spans(message: Message, pieces: dict[int, str]) -> Iterator[Span]:
+    """The prompt gives each span with its punctuation; this takes that off again."""
+    found = cut([message])
+    start = 0
+    for number, piece in pieces.items():
+        if inside := [span for span in found if start <= span.start < start + len(piece)]:
+            first, last = inside[0].start, inside[-1].end
+            yield Span(number, message.id, first, last, message.text[first:last])
+        start += len(piece)
+
+
+def _decisions(data: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    entries = baseline_bundle().ontology.entries
+    for number, clue in data.get("线索", {}).items():
+        words = {id: entries[id].terms for id in clue["候选"] if id in entries}
+        named = [
+            id for id, terms in words.items() if any(len(term) > 1 and term in fold(clue["内容"]) for term in terms)
+        ]
+        if len(named) == 1 and not named[0].startswith("emotion"):
+            yield {"clue": int(number), "action": "select", "code": named[0], "reason": "和你的说法对得上。"}
+        else:
+            yield {"clue": int(number), "action": "abstain", "reason": "分不清，先只留你的原话。"}
+
+
+def _sentences(data: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    for number, line in data.get("草稿", {}).items():
+        heading, _, text = line.partition("：")
+        opening = "也许是" if "暂定" in heading else "还不知道：" if heading == "未知" else ""
+        yield {"text": f"{opening}{text}。", "lines": [int(number)]}
