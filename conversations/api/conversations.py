@@ -1,4 +1,3 @@
-from typing import Literal
 from uuid import UUID
 
 from django.http import HttpResponse
@@ -28,11 +27,6 @@ class MutationIn(Schema):
         return Mutation(str(self.id), self.base_version, self.op, self.item_id, self.text, self.layer)
 
 
-@router.post("/conversations", response=answers())
-async def start_conversation(request: OwnedRequest) -> HttpResponse:
-    return as_json(present(await in_database(store.create, request.auth)))
-
-
 @router.get("/conversations/{id}", response=answers())
 async def read_conversation(request: OwnedRequest, id: UUID) -> HttpResponse:
     return as_json(present(await in_database(store.load, request.auth, id)))
@@ -45,7 +39,7 @@ async def change_record(request: OwnedRequest, id: UUID, body: MutationIn) -> Ht
 
 
 @router.get("/conversations/{id}/export", response=answers(dict))
-async def export_conversation(request: OwnedRequest, id: UUID, format: Literal["json", "md"] = "json") -> HttpResponse:
+async def export_conversation(request: OwnedRequest, id: UUID, format: export.Format = "json") -> HttpResponse:
     return export.download(await in_database(store.load, request.auth, id), format)
 
 

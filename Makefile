@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: help setup run test lint check
+help: ## List these targets
+	@grep -hE '^[a-z]+:.*##' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/'
+
+setup: .venv/.product ## Create .venv with the product
+
+run: .venv/.product ## Start MoodLens (ARGS="--port 8001 --no-browser")
+	$(BIN)/moodlens serve $(ARGS)
+
+test: .venv/.tools ## Run every test (ARGS go to pytest)
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: .venv/.tools ## Check style, types and the import layout
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+check: lint test ## Lint, then test
+
+.venv/.product: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+	touch $@
+
+.venv/.tools: .venv/.product
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@

@@ -1,0 +1,53 @@
+"""Routes over all of an owner's conversations."""
+
+from asgiref.sync import sync_to_async
+from django.http import HttpResponse
+from ninja import File, Query, Router, UploadedFile
+
+from agents.refusal import Refusal
+from conversations import deletion, export, store
+from conversations.api.support import OwnedRequest, answers, as_json
+from conversations.database import in_database
+from conversations.history import HistoryPage, history
+from conversations.presentation import Public, present
+
+# Whatever opens every document runs on the request's own thread, so that it holds up nobody's turn.
+router = Router(tags=["archive"])
+
+
+class RestoredOut(Public):
+    added: int
+    already_here: int
+
+
+@router.post("/conversations", response=answers())
+async def start_conversation(request: OwnedRequest) -> HttpResponse:
+    return as_json(present(await in_database(store.create, request.auth)))
+
+
+@router.get("/conversations", response=answers(HistoryPage))
+async def list_conversations(
+    request: OwnedRequest,
+    q: str = Query("", max_length=200),  # type: ignore[type-arg]
+    page: int = Query(1, ge=1, le=100_000),  # type: ignore[type-arg]
+) -> HttpResponse:
+    return as_json(await sync_to_async(history)(request.auth, q, page))
+
+
+@router.delete("/conversations", response=answers(None, 204))
+async def delete_all_conversations(request: OwnedRequest, confirm: bool = False) -> HttpResponse:
+    if not confirm:
+        raise Refusal("confirmation_required")
+    await in_database(deletion.delete_all, request.auth)
+    return HttpResponse(status=204)
+
+
+@router.get("/export", response=answers(dict))
+async def export_all(request: OwnedRequest, format: export.Format = "json") -> HttpResponse:
+    return await sync_to_async(export.download_all)(request.auth, format)
+
+
+@router.post("/import", response=answers(RestoredOut))
+async def import_backup(request: OwnedRequest, file: File[UploadedFile]) -> HttpResponse:
+    """Restore a JSON export. Importing the same file again adds nothing."""
+    return as_json(RestoredOut.model_validate(await sync_to_async(export.restore)(request.auth, file)))

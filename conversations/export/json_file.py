@@ -1,0 +1,45 @@
+import hashlib
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from django.utils import timezone
+
+from conversations.export.labels import aigc_block, words
+from conversations.presentation import present
+from conversations.store import Stored
+
+SCHEMA_VERSION = 1
+HEADER_KEYS = {"schemaVersion", "AIGC", "label", "notice", "exportedAt"}
+
+
+def one(stored: Stored) -> str:
+    return json.dumps(_header() | _entry(stored), ensure_ascii=False, indent=2)
+
+
+def several(conversations: Iterable[Stored]) -> str:
+    """One conversation a line, so that only one is in memory as objects."""
+    entries = ",\n".join(json.dumps(_entry(stored), ensure_ascii=False) for stored in conversations)
+    return json.dumps(_header(), ensure_ascii=False).removesuffix("}") + f', "conversations": [\n{entries}\n]}}'
+
+
+def checksum(entry: dict[str, Any]) -> str:
+    """Shows damage and casual edits. It needs no secret, so a backup opens on any installation."""
+    content = {key: value for key, value in entry.items() if key not in HEADER_KEYS and key != "checksum"}
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+def _header() -> dict[str, Any]:
+    return {
+        "schemaVersion": SCHEMA_VERSION,
+        **aigc_block(),
+        "label": words()["ai_label"],
+        "notice": words()["sensitive"],
+        "exportedAt": timezone.now().isoformat(),
+    }
+
+
+def _entry(stored: Stored) -> dict[str, Any]:
+    entry = present(stored).model_dump(mode="json", exclude={"busy", "undo_until"})
+    entry["backup"] = stored.state.model_dump(mode="json", exclude={"mutation_ids", "usage"})
+    return entry | {"checksum": checksum(entry)}

@@ -1,0 +1,24 @@
+from typing import Any
+from uuid import uuid4
+
+from agents import fixtures
+
+
+def words() -> dict[str, Any]:
+    return fixtures.load("export.yaml")
+
+
+def aigc_block() -> dict[str, dict[str, str]]:
+    """The metadata that GB 45438-2025 asks of a file with generated content, once a file."""
+    producer, content_id = "MoodLens", str(uuid4())
+    return {
+        "AIGC": {
+            "Label": "1",
+            "ContentProducer": producer,
+            "ProduceID": content_id,
+            "ReservedCode1": "",
+            "ContentPropagator": producer,
+            "PropagateID": content_id,
+            "ReservedCode2": "",
+        }
+    }

@@ -1,0 +1,71 @@
+import html
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
+
+import yaml
+from django.utils import timezone
+
+from agents.state import Basis, Item, Status
+from conversations.export.json_file import SCHEMA_VERSION
+from conversations.export.labels import aigc_block, words
+from conversations.store import Stored, heading
+
+_MARKUP = re.compile(r"([\\`*_\[\]#|~$]|^\s*[-+=]|(?<=\d)[.)](?= ))")
+
+
+def document(conversations: Iterable[Stored]) -> str:
+    front_matter = yaml.safe_dump({"schemaVersion": SCHEMA_VERSION, **aigc_block()}, sort_keys=False)
+    blocks = [f"---\n{front_matter}---", f"> {words()['ai_label']}\n>\n> {words()['sensitive']}"]
+    for stored in conversations:
+        blocks += _conversation(stored)
+    return "\n\n".join(blocks) + "\n"
+
+
+def plain(text: str, line_break: str = " ") -> str:
+    """The text as text: nothing in it becomes a tag, a link, an image or a heading."""
+    lines = (line.strip() for line in html.escape(text, quote=False).splitlines())
+    return line_break.join(_MARKUP.sub(r"\\\1", line) for line in lines if line)
+
+
+def _conversation(stored: Stored) -> Iterator[str]:
+    state = stored.state
+    quotes = {evidence.id: evidence.quote for evidence in state.evidence}
+    draft = state.items_with(Status.TENTATIVE)
+    yield f"# {plain(heading(state)) or words()['untitled']}"
+    yield _when(stored.row.created_at)
+    sections = {
+        "draft_summary" if draft else "summary": plain("".join(unit.text for unit in state.summary)),
+        "record": _lines(state.items_with(Status.CONFIRMED), quotes),
+        "draft": _lines(draft, quotes),
+        "unknowns": "\n".join(f"- {plain(unknown.text)}" for unknown in state.unknowns),
+        "later": "\n".join(f"- {plain(topic.label)}" for topic in state.topics if topic.status == "later"),
+        "afterwords": "\n\n".join(_said(_when(note.at), note.text) for note in state.afterwords),
+        "messages": "\n\n".join(
+            _said(words()["speakers"]["edit" if message.kind == "edit" else message.role], message.text)
+            for message in state.messages
+        ),
+    }
+    for name, body in sections.items():
+        if body:
+            yield f"## {words()['headings'][name]}\n\n{body}"
+
+
+def _lines(items: Sequence[Item], quotes: dict[str, str]) -> str:
+    lines = []
+    for layer, label in words()["layers"].items():
+        for item in items:
+            if item.layer == layer:
+                ours = item.basis is Basis.INFERRED and item.status is Status.TENTATIVE
+                source = "".join(f"“{plain(quotes[id])}”" for id in item.evidence_ids)
+                lines.append(f"- **{label}**：{plain(item.text)}{words()['inferred'] if ours else ''}")
+                lines.append(f"  - {words()['source']}：{source}")
+    return "\n".join(lines)
+
+
+def _said(label: str, text: str) -> str:
+    return f"**{label}**\n\n> " + plain(text, "\n>\n> ")
+
+
+def _when(moment: datetime) -> str:
+    return f"{timezone.localtime(moment):%Y-%m-%d %H:%M}"
