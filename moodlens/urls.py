@@ -1,11 +1,13 @@
 from django.contrib import admin
-from django.urls import include, path
+from django.urls import include, path, re_path
 
 from conversations.api import api
+from conversations.api.errors import no_such_route
 from moodlens.health import healthz
 
 urlpatterns = [
     path("api/v1/", api.urls),
+    re_path(r"^api/", no_such_route),
     path("healthz", healthz),
     path("admin/", admin.site.urls),
     path("", include("conversations.pages.urls")),

@@ -3,6 +3,7 @@ import shutil
 import pytest
 from hypothesis import settings as hypothesis_settings
 
+import conversations.tasks  # noqa: F401  (registers the tasks, which a worker does for itself)
 from tests.support.api import Person
 from tests.support.server import serving
 

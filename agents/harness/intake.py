@@ -1,5 +1,6 @@
 """The first step of a turn: the safety gate, then commands, then limits. It calls no model."""
 
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -17,6 +18,7 @@ MAX_TEXT = 4000
 MAX_MESSAGES = 1000
 MAX_CONVERSATION_TEXT = 500_000
 RECENT = 3
+_INVISIBLE = {"Cc", "Cf", "Zl", "Zp", "Zs"}
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,7 @@ def screen(state: State, text: str, bundle: Bundle) -> Verdict:
 
 
 def check_text(text: str, limit: int = MAX_TEXT) -> None:
-    if not text.strip():
+    if all(unicodedata.category(letter) in _INVISIBLE for letter in text):
         raise Refusal("empty_text")
     if len(text) > limit:
         raise Refusal("text_too_long", length=len(text), limit=limit)

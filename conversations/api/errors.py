@@ -6,6 +6,7 @@ from typing import Any
 from django.core.exceptions import RequestDataTooBig
 from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
+from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
@@ -44,6 +45,11 @@ def refuse(refusal: Refusal) -> HttpResponse:
     if refusal.code == "rate_limited":
         response["Retry-After"] = "60"
     return response
+
+
+@csrf_exempt
+def no_such_route(request: HttpRequest) -> HttpResponse:
+    return refuse(Refusal("no_such_route"))
 
 
 def as_refusal(error: BaseException) -> Refusal:
