@@ -1,7 +1,20 @@
 """The four commands, in the ways people say them."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
+
+from agents.pattern_file import PatternFile
+from agents.text import fold
+
+FORMS = PatternFile("commands.yaml")
+LONGEST_COMMAND = 30
+CLAUSES_AT_EACH_END = 4
+SHORTEST_STORY = 4
+_QUOTED = re.compile(r"“[^“”]{0,200}”|「[^「」]{0,200}」|\"[^\"]{0,200}\"")
+# A space ends a clause unless it touches a Latin word. A colon stays on the clause that it ends.
+_CLAUSE = re.compile(r"(?:[^\W_]|['’]|(?<=[a-z]) | (?=[a-z]))+[:：]?")
 
 
 class CommandKind(StrEnum):
@@ -19,6 +32,104 @@ class Command:
     with_story: bool = False  # the message also tells something that belongs in the draft
 
 
+NO_COMMAND = Command(CommandKind.NONE)
+# Finishing shows the record too, and “不聊这个了，先停一下” must above all stop.
+_PRECEDENCE = (CommandKind.PAUSE, CommandKind.FINISH, CommandKind.ORGANIZE, CommandKind.SKIP_TOPIC)
+
+
+@dataclass(frozen=True)
+class _Order:
+    """One clause that reads as a command."""
+
+    place: int
+    kind: CommandKind
+    subject: str = ""
+    weak: bool = False  # the same words are common in a story
+    with_story: bool = False
+
+
 def read_command(text: str) -> Command:
-    kinds = {"先停一下": "pause", "不聊这个": "skip_topic", "整理到这里": "organize", "结束本次": "finish"}
-    return Command(CommandKind(kinds.get(text, "none")))
+    clauses = _clauses(text)
+    # People give a command as they begin or end, so the middle of a long message is story.
+    places = [at for at in range(len(clauses)) if min(at, len(clauses) - 1 - at) < CLAUSES_AT_EACH_END]
+    orders = [order for at in places if (order := _order(clauses, at))]
+    if not orders:
+        is_bare = bool(clauses) and all(FORMS["bare_wait"].fullmatch(clause) for clause in clauses)
+        return Command(CommandKind.PAUSE) if is_bare else NO_COMMAND
+    taken = {order.place for order in orders}
+    story = [at for at, clause in enumerate(clauses) if at not in taken and _tells_story(clause)]
+    orders = [order for order in orders if not _is_overruled(order, clauses, story, alone=len(orders) == 1)]
+    if not orders:
+        return NO_COMMAND
+    kind = _strongest(orders, clauses)
+    subject = next((order.subject for order in orders if order.subject and order.kind is kind), "")
+    return Command(kind, subject, with_story=bool(story) or any(order.with_story for order in orders))
+
+
+def _clauses(text: str) -> list[str]:
+    folded = fold(text).strip()
+    if not _QUOTED.fullmatch(folded):
+        folded = _QUOTED.sub("某话", folded)
+    return [re.sub("[ '’]", "", clause) for clause in _CLAUSE.findall(folded)]
+
+
+def _order(clauses: Sequence[str], place: int) -> _Order | None:
+    clause = clauses[place]
+    if not FORMS["cue"].search(clause[-LONGEST_COMMAND:]):
+        return None
+    order = _whole(clause, place) if len(clause) <= LONGEST_COMMAND else None
+    order = order or _after_other_words(clause, place)
+    if not order or (place and FORMS["speech"].search(clauses[place - 1][-LONGEST_COMMAND:])):
+        return None
+    return order
+
+
+def _whole(clause: str, place: int) -> _Order | None:
+    if not (match := FORMS["command"].fullmatch(clause)):
+        return None
+    kind = CommandKind(str(match.lastgroup))
+    if kind is not CommandKind.SKIP_TOPIC:
+        return _Order(place, kind, weak=bool(FORMS["needs_solitude"].search(clause)))
+    if FORMS["unnamed_skip"].fullmatch(clause):
+        return _Order(place, kind)
+    named = next((found for pattern in FORMS.each("subject_of") if (found := pattern.fullmatch(clause))), None)
+    if not named or FORMS["no_subject"].search(named["subject"]):
+        return None
+    return _Order(place, kind, "" if FORMS["no_name"].fullmatch(named["subject"]) else named["subject"])
+
+
+def _after_other_words(clause: str, place: int) -> _Order | None:
+    """Without punctuation, a command may end a clause that begins with a reason or a story."""
+    match = FORMS["closing_command"].search(clause, max(0, len(clause) - LONGEST_COMMAND))
+    if not match:
+        return None
+    before = clause[: match.start()]
+    if FORMS["in_story"].search(before[-8:]):
+        return None
+    return _Order(place, CommandKind(str(match.lastgroup)), with_story=_tells_story(before))
+
+
+def _tells_story(clause: str) -> bool:
+    if len(clause) > LONGEST_COMMAND:
+        return True
+    return len(clause) >= SHORTEST_STORY and not FORMS["leave_taking"].fullmatch(clause)
+
+
+def _is_overruled(order: _Order, clauses: Sequence[str], story: Sequence[int], *, alone: bool) -> bool:
+    """Whether the rest of the message shows that the words were not meant as a command."""
+    after = [clause[:LONGEST_COMMAND] for clause in clauses[order.place + 1 : order.place + 3]]
+    if order.kind is not CommandKind.SKIP_TOPIC and any(FORMS["carries_on"].search(clause) for clause in after):
+        return True
+    if not story:
+        return False
+    if after and order.kind is not CommandKind.SKIP_TOPIC and FORMS["reaction"].search(after[0]):
+        return True
+    if story[-1] > order.place and FORMS["taking_floor"].fullmatch(clauses[order.place]):
+        return True
+    return order.weak and (alone or len(story) > 1)
+
+
+def _strongest(orders: Sequence[_Order], clauses: Sequence[str]) -> CommandKind:
+    # “不聊了，一会儿再说” and “我说完了，帮我整理” each mean their more exact half.
+    exact = [order for order in orders if not FORMS["loose"].search(clauses[order.place])]
+    return min((order.kind for order in exact or orders), key=_PRECEDENCE.index)

@@ -62,6 +62,8 @@ def _by_wording(clause: Clause, options: Sequence[Option], choice: Choice, ontol
         wording = fold(option.text).replace("我", "你")
         if (start := text.find(wording)) < 0:
             continue
+        if REMARKS["double_negation"].search(text, 0, start):
+            return
         if REMARKS["negated_choice"].search(text, 0, start) or REMARKS["refused_after"].match(
             text, start + len(wording)
         ):

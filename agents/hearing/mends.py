@@ -67,7 +67,7 @@ def _replace(
             return _reword(targets, new[0], cited, match[0])
     if not (held := _holding(wrong, lines if flagged else recent)) or len(wrong) < 2:
         return Repair()
-    if len(wrong) == len(right) and (flagged or len(wrong) <= 3 and FACTS["bare"].fullmatch(match.string)):
+    if len(wrong) == len(right) and (flagged or (len(wrong) <= 3 and FACTS["bare"].fullmatch(match.string))):
         return _reword([(line, wrong) for line in held], right, cited, match[0])
     # Without “说错了”, “不是加班，是他的态度” says what matters, and the overtime still happened.
     return Repair(denied_ids=[held[-1].id]) if flagged else Repair()

@@ -1,37 +1,108 @@
 """What may be shown. Each check returns the names of the reasons for refusing; none means it may."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable, Iterator, Sequence
 
-from agents.ontology import Ontology
-from agents.state import Rejection
+from agents.hearing.feelings import feeling_words
+from agents.text import fold
+from agents.validators import invention, lines, shape
+from agents.validators.claims import claim_faults
+from agents.validators.grounds import GROUNDING, Grounds, bare
+from agents.validators.restating import restates_claim, restates_feeling, restating_faults
 from agents.vocabulary import Layer
 
+__all__ = ["Grounds", "check_item", "check_label", "check_reply", "check_summary"]
 
-@dataclass(frozen=True)
-class Grounds:
-    """What a text is checked against."""
-
-    ontology: Ontology
-    user_texts: tuple[str, ...]
-    rejections: tuple[Rejection, ...] = ()
-    agreed: tuple[str, ...] = ()  # our words that the user took as theirs
-    never: tuple[str, ...] = ()  # from the rules that fired
-    closed_subjects: tuple[str, ...] = ()
+LONGEST_INFERENCE = 24
+LONGEST_LABEL = 120
+_SENTENCE = re.compile(r"[^。！？\n]+[。！？]?")
+_FULL_WIDTH = str.maketrans("?!,;", "？！，；")
 
 
 def check_reply(reply: str, grounds: Grounds) -> tuple[str, ...]:
-    return ()
+    if not reply.strip():
+        return ("empty",)
+    if len(reply) > shape.LONGEST_REPLY:
+        return ("too_long",)
+    return _once(_reply_faults(_plain(reply), grounds))
 
 
 def check_item(text: str, layer: Layer, quotes: Sequence[str], grounds: Grounds, *, inferred: bool) -> tuple[str, ...]:
-    return ()
+    faults = _inference_faults if inferred else _said_faults
+    return _once(faults(_plain(text), layer, _plain("，".join(quotes)), grounds))
 
 
 def check_summary(text: str, quotes: Sequence[str], grounds: Grounds) -> tuple[str, ...]:
-    return ()
+    text, source = _plain(text), _plain("，".join(quotes))
+    if not bare(text):
+        return ("empty",)
+    faults = [*lines.wording_faults(text, source), *lines.ownership_faults(text, source, grounds)]
+    rejected = (fold(rejection.text) for rejection in grounds.rejections)
+    if any(lines.affirms(text, claim) and not lines.is_line_of(claim, quotes) for claim in rejected):
+        faults.append("restated_rejection")
+    return _once(faults)
 
 
 def check_label(text: str, grounds: Grounds) -> tuple[str, ...]:
     """For other model-written strings that are shown: chips, topic labels, unknowns and the reason for a code."""
-    return ()
+    if len(text) > LONGEST_LABEL:
+        return ("too_long",)
+    text = _plain(text)
+    faults = ["restated_rejection"] if restates_feeling(text, grounds) or restates_claim(text, grounds) else []
+    if not grounds.has(text):
+        ours, invented = invention.without_quotations(text, grounds)
+        faults += [*shape.text_faults(ours, grounds), *claim_faults(ours, grounds), *["invented_quote"] * invented]
+    return _once(faults)
+
+
+def _plain(text: str) -> str:
+    return GROUNDING["invisible"].sub("", fold(text)).translate(_FULL_WIDTH)
+
+
+def _once(faults: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(faults))
+
+
+def _reply_faults(text: str, grounds: Grounds) -> Iterator[str]:
+    ours, invented = invention.without_quotations(text, grounds)
+    sentences = _SENTENCE.findall(ours)
+    yield from shape.text_faults(ours, grounds)
+    yield from restating_faults(text, grounds)
+    if shape.is_endless(ours, sentences):
+        yield "repetitive"
+    if shape.heavy_questions(sentences) > 1:
+        yield "several_questions"
+    if invented or any(invention.misreports(sentence, grounds) for sentence in sentences):
+        yield "invented_quote"
+    for sentence in sentences:
+        yield from claim_faults(sentence, grounds)
+        yield from invention.fact_faults(sentence, grounds)
+        if invention.asserts_feeling(sentence, grounds):
+            yield "asserted_feeling"
+
+
+def _said_faults(text: str, layer: Layer, source: str, grounds: Grounds) -> Iterator[str]:
+    yield from lines.wording_faults(text, source)
+    yield from lines.ownership_faults(text, source, grounds)
+    if layer in (Layer.EMOTION, Layer.BODY, Layer.RESPONSE) and lines.is_anothers(text, source):
+        yield "not_their_feeling"
+    if any(bare(fold(rejection.text)) == bare(text) for rejection in grounds.rejections):
+        yield "restated_rejection"
+
+
+def _inference_faults(text: str, layer: Layer, source: str, grounds: Grounds) -> Iterator[str]:
+    if len(text) > LONGEST_INFERENCE:
+        yield "too_long"
+        return
+    if layer in (Layer.SITUATION, Layer.BODY):  # what happened is told, never inferred
+        yield from lines.wording_faults(text, source)
+    elif any(cause not in source for cause in GROUNDING["causal"].findall(text)):
+        yield "invented_cause"
+    yield from shape.text_faults(text, grounds)
+    yield from claim_faults(text.replace("我", "你"), grounds)
+    yield from invention.new_facts(text, grounds.said)
+    yield from lines.ownership_faults(text, source, grounds)
+    if restates_feeling(text, grounds) or restates_claim(text, grounds):
+        yield "restated_rejection"
+    if (layer is Layer.EMOTION or any(feeling_words(text, grounds.ontology))) and lines.is_body_only(source, grounds):
+        yield "emotion_from_body"

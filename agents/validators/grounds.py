@@ -1,0 +1,73 @@
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from agents.hearing.feelings import is_taken_back, stands_alone
+from agents.ontology import Ontology
+from agents.pattern_file import PatternFile
+from agents.state import Rejection
+from agents.text import fold
+
+GROUNDING = PatternFile("validators/grounding.yaml")
+USES_WEIGHED = 8
+_NOT_A_LETTER = re.compile(r"[\W_]+")
+
+
+def bare(folded: str) -> str:
+    """The letters alone, with 你 and 我 made one, since a reply turns the user's 我 round."""
+    return _NOT_A_LETTER.sub("", folded).replace("你", "我")
+
+
+@dataclass(frozen=True)
+class Grounds:
+    """What a text is checked against."""
+
+    ontology: Ontology
+    user_texts: tuple[str, ...]
+    rejections: tuple[Rejection, ...] = ()
+    agreed: tuple[str, ...] = ()  # our words that the user took as theirs
+    never: tuple[str, ...] = ()  # from the rules that fired
+    closed_subjects: tuple[str, ...] = ()
+
+    @cached_property
+    def said(self) -> str:
+        """All that the user said or agreed to, folded, oldest first."""
+        return fold("\n".join((*self.agreed, *self.user_texts)))
+
+    @cached_property
+    def latest(self) -> str:
+        return fold(self.user_texts[-1]) if self.user_texts else ""
+
+    @cached_property
+    def bare_said(self) -> str:
+        return bare(self.said)
+
+    def has(self, folded: str) -> bool:
+        return folded in self.said or bare(folded) in self.bare_said
+
+    def uses(self, word: str) -> Iterator[int]:
+        """Where the user last used a word, newest first."""
+        start = len(self.said)
+        for _ in range(USES_WEIGHED):
+            if (start := self.said.rfind(word, 0, start)) < 0:
+                return
+            if stands_alone(self.said, start, word):
+                yield start
+
+    def last_denied(self, word: str) -> int:
+        return next((start for start in self.uses(word) if is_taken_back(self.said, start, word)), -1)
+
+    def last_owned(self, word: str) -> int:
+        """Where the user last used a feeling word as their own, or -1."""
+        return next((start for start in self.uses(word) if is_owned(self.said, start, word)), -1)
+
+
+def is_owned(folded: str, start: int, word: str) -> bool:
+    """Whether the feeling at `start` is the speaker's: not someone else's, not negated and not taken back."""
+    reach = max(0, start - 14)
+    return not (
+        GROUNDING["anothers"].search(folded, reach, start)
+        or GROUNDING["negated"].search(folded, reach, start)
+        or is_taken_back(folded, start, word)
+    )

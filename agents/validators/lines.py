@@ -1,0 +1,89 @@
+"""A line of the record, or a sentence of its summary, against the words that it cites."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from agents.hearing.feelings import feeling_words
+from agents.text import fold
+from agents.validators.grounds import GROUNDING, Grounds, is_owned
+from agents.vocabulary import Layer
+
+_WORD = re.compile(r"[^\W_]+")
+
+
+def wording_faults(text: str, source: str) -> Iterator[str]:
+    """The text must be pieces of the source and glue, and must not drop or add a negation or a cause."""
+    if any(cause not in source for cause in GROUNDING["causal"].findall(text)):
+        yield "invented_cause"
+    letters = "".join(_WORD.findall(source))
+    for clause in _WORD.findall(text):
+        if clause in source:
+            pieces = [clause]
+        elif (pieces := _pieces(clause, letters)) is None:
+            yield "not_their_words"
+            continue
+        if any(len(piece) > 1 and _is_only_negated(piece, source) for piece in pieces if not _negates(piece, clause)):
+            yield "negation_changed"
+
+
+def _pieces(clause: str, letters: str) -> list[str] | None:
+    """The runs of the source that, with glue, make up the clause; None if something else is in it."""
+    pieces, at = [], 0
+    while at < len(clause):
+        end = at
+        while end < len(clause) and clause[at : end + 1] in letters:
+            end += 1
+        glue = GROUNDING["glue"].match(clause, at)
+        if glue and glue.end() >= end:
+            end = glue.end()
+        elif end == at or (end == at + 1 and GROUNDING["negator"].match(clause, at)):
+            return None
+        else:
+            pieces.append(clause[at:end])
+        at = end
+    return pieces
+
+
+def _negates(piece: str, clause: str) -> bool:
+    return bool(GROUNDING["negated"].search(clause, 0, clause.find(piece)))
+
+
+def _is_only_negated(piece: str, source: str) -> bool:
+    starts = [match.start() for match in re.finditer(re.escape(piece), source)]
+    return bool(starts) and all(GROUNDING["negated"].search(source, max(0, at - 8), at) for at in starts)
+
+
+def ownership_faults(text: str, source: str, grounds: Grounds) -> Iterator[str]:
+    """A feeling that the text gives the user must be the user's in the source too."""
+    for start, word in feeling_words(text, grounds.ontology):
+        uses = [match.start() for match in re.finditer(re.escape(word), source)]
+        if uses and is_owned(text, start, word) and not any(is_owned(source, at, word) for at in uses):
+            yield "not_their_feeling"
+
+
+def is_body_only(source: str, grounds: Grounds) -> bool:
+    """Whether the source tells of the body and of nothing that a feeling could be inferred from."""
+    ontology = grounds.ontology
+    if any(feeling_words(source, ontology)):
+        return False
+    clauses = _WORD.findall(source)
+    bodily = [bool(GROUNDING["body_sign"].search(each) or ontology.named_by(Layer.BODY, each)) for each in clauses]
+    return any(bodily) and (all(bodily) or not ontology.named_by(Layer.MEANING, source))
+
+
+def is_anothers(text: str, source: str) -> bool:
+    """Whether the text was cut from behind someone else's name each time: 手在抖 from 我妈手在抖."""
+    starts = [match.start() for match in re.finditer(re.escape(text), source)]
+    is_bare = not text.startswith("我") and bool(starts)
+    return is_bare and all(GROUNDING["anothers_directly"].search(source, max(0, at - 14), at) for at in starts)
+
+
+def affirms(text: str, claim: str) -> bool:
+    return claim in text and not _is_only_negated(claim, text)
+
+
+def is_line_of(claim: str, quotes: Sequence[str]) -> bool:
+    """Whether every quote that holds the claim says more than it: the words then belong to another line."""
+    return any(
+        claim in fold(quote) and len(GROUNDING["glue"].sub("", fold(quote).replace(claim, ""))) > 3 for quote in quotes
+    )
