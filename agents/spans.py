@@ -1,12 +1,17 @@
 """Numbered pieces of the user's messages. A role cites a number, so it cannot misquote."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
+from agents.lexicon import pattern
 from agents.state import Evidence, Message
+from agents.text import fold
 
-_CLAUSE = re.compile(r"[^\s，。！？；,!?;…]+")
+SHORTEST_PART = 4
+LONGEST_UNCUT = 9
+LONGEST_PUNCTUATED = 26  # someone who punctuates has said where their clauses end, unless one runs on
+LONGEST_SPAN = 80
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +21,7 @@ class Span:
     start: int
     end: int
     text: str  # exactly as typed
+    after: str = "\n"  # what stands between it and the next span; a message ends with a line break
 
     @property
     def evidence_id(self) -> str:
@@ -28,8 +34,42 @@ class Span:
 
 
 def cut(messages: Iterable[Message]) -> tuple[Span, ...]:
-    found = ((message, match) for message in messages for match in _CLAUSE.finditer(message.text))
-    return tuple(
-        Span(number, message.id, match.start(), match.end(), match.group())
-        for number, (message, match) in enumerate(found, 1)
-    )
+    spans: list[Span] = []
+    for message in messages:
+        text = message.text
+        bounds = list(_bounds(text))
+        following = [start for start, _ in bounds[1:]] + [len(text) + 1]
+        lined = text + "\n"
+        for (start, end), upto in zip(bounds, following, strict=False):
+            spans.append(Span(len(spans) + 1, message.id, start, end, text[start:end], lined[end:upto]))
+    return tuple(spans)
+
+
+def _bounds(text: str) -> Iterator[tuple[int, int]]:
+    folded = fold(text)
+    stickers = pattern("sticker").sub(lambda found: "\n" * len(found.group()), folded)
+    pieces = list(pattern("piece").finditer(stickers))
+    longest = LONGEST_PUNCTUATED if len(pieces) > 1 else LONGEST_UNCUT
+    for piece in pieces:
+        start, end = piece.span()
+        seams = _seams(piece.group()) if end - start > longest else []
+        for left, right in pairwise([start, *(start + seam for seam in seams), end]):
+            for at in range(left, right, LONGEST_SPAN):
+                yield at, min(at + LONGEST_SPAN, right)
+    if not pieces and (bare := text.strip()):  # emoji or punctuation alone
+        start = text.index(bare)
+        yield start, start + min(len(bare), LONGEST_SPAN)
+
+
+def _seams(run: str) -> list[int]:
+    """Where clauses begin in a run that has no punctuation."""
+    seams = [0]
+    for found in pattern("seam").finditer(unquoted(run)):
+        if min(found.start() - seams[-1], len(run) - found.start() + 1) >= SHORTEST_PART:
+            seams.append(found.start())
+    return seams[1:]
+
+
+def unquoted(text: str) -> str:
+    """The text with each quotation blanked out, so that offsets still fit."""
+    return pattern("quotation").sub(lambda found: "□" * len(found.group()), text)

@@ -2,18 +2,23 @@
 
 import re
 
+from agents.lexicon import has
+from agents.spans import unquoted
+
 LONGEST_SLOT = 22
-_QUOTATION_OR_PRONOUN = re.compile(r"“[^“”]{0,80}”|「[^「」]{0,80}」|\"[^\"]{0,80}\"|自我|忘我|[我俺]|咱们?")
-_QUOTATION = re.compile(r"“[^“”]{0,80}”|「[^「」]{0,80}」|\"[^\"]{0,80}\"")
-_YOU = {"我": "你", "俺": "你", "咱": "你们", "咱们": "你们"}
-_UNCLEAN = re.compile(
-    r"[你您“”「」\"：:？?<>{}\[\]（）()]|^[的了得地着过吗呢吧]|(?:[把被跟和与而但或]|因为|如果|就是)$"
-)
+_FIRST_PERSON = re.compile(r"(?<![自忘])[我俺]|咱们?")
 
 
 def to_you(text: str) -> str:
     """我 becomes 你, except inside quotation marks."""
-    return _QUOTATION_OR_PRONOUN.sub(lambda found: _YOU.get(found.group(), found.group()), text)
+    bare = unquoted(text)
+
+    def turned(found: re.Match[str]) -> str:
+        if bare[found.start()] != text[found.start()]:
+            return found.group()
+        return "你们" if found.group().startswith("咱") else "你"
+
+    return _FIRST_PERSON.sub(turned, text)
 
 
 def slot(text: str, longest: int = LONGEST_SLOT) -> str | None:
@@ -21,6 +26,6 @@ def slot(text: str, longest: int = LONGEST_SLOT) -> str | None:
 
     It will not if it is empty, long or broken off, or has a 你 of its own, which would read as the user.
     """
-    if not text or len(text) > longest or _UNCLEAN.search(_QUOTATION.sub("话", text)):
+    if not text or len(text) > longest or has("unclean", unquoted(text)):
         return None
     return to_you(text)

@@ -33,6 +33,8 @@ class Feeling:
     at_self: bool = False  # 气我自己
     uncertain: bool = False  # 分不清是气还是委屈
     code: str | None = None
+    start: int = 0  # of the word in its clause's text
+    end: int = 0
 
     @property
     def is_own(self) -> bool:
@@ -54,6 +56,8 @@ class Clause:
     sentence: int = 0  # clauses of one sentence share it
     asks: bool = False
     quoted: bool = False  # someone else's words: reported speech, or their line in a pasted chat
+    link: str = ""  # the connective that was trimmed off the front of `text`: 可是, 结果, 因为
+    speaker: str = ""  # the name before its line, in a pasted chat
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +93,7 @@ class Matter:
     """One thing that a message is about."""
 
     label: str  # short, for the topic list: 催婚, 项目, 和男朋友的事
-    clauses: tuple[Clause, ...]
+    clauses: tuple[Clause, ...]  # none for the running topic, when a message only adds other matters to it
     gist: str = ""  # its most telling clause: 我妈天天催婚
 
 

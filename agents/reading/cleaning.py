@@ -1,0 +1,29 @@
+"""Trims what a clause does not need in order to be read back."""
+
+from agents.lexicon import pattern
+from agents.spans import unquoted
+from agents.text import fold
+
+_STRAY_MARKS = dict.fromkeys(map(ord, '“”「」『』"'))
+
+
+def simplified(text: str) -> str:
+    """Folded, but with capitals kept, since it will be shown."""
+    folded = fold(text)
+    if text == text.lower():
+        return folded
+    return "".join(new.upper() if old.isupper() and new.isascii() else new for old, new in zip(text, folded, strict=True))
+
+
+def trimmed(text: str) -> tuple[str, str]:
+    """The connective that opens a clause, and the clause without it, its fillers or its closing particles."""
+    opening = pattern("opening").match(text)
+    assert opening  # every part of the pattern is optional
+    core = pattern("closing").sub("", text[opening.end() :])
+    if (bare := unquoted(core)) != bare.translate(_STRAY_MARKS):  # part of a long quotation
+        core = core.translate(_STRAY_MARKS)
+    return opening["link"] or "", core.strip()
+
+
+def core(text: str) -> str:
+    return trimmed(text)[1]

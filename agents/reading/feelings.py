@@ -1,0 +1,88 @@
+"""The feelings in each clause of a turn."""
+
+from collections.abc import Iterator, Sequence
+
+from agents.lexicon import has, pattern, words
+from agents.ontology import Ontology
+from agents.reading.attribution import experiencer
+from agents.reading.mentions import Mention, mentions_in
+from agents.reading.people import USER
+from agents.reading.stance import is_unsure, stance_of
+from agents.reading.types import Feeling, Stance, Whose
+from agents.reading.voices import Passage
+from agents.vocabulary import Layer
+
+_LONGEST_GRADED = 4  # 怕得要命; a longer phrase would no longer be matched to its code
+
+
+def feelings_in(passages: Sequence[Passage], ontology: Ontology, *, sarcastic: bool) -> list[tuple[Feeling, ...]]:
+    found: list[tuple[Feeling, ...]] = []
+    for passage in passages:
+        other_felt = passage.before is not None and any(each.whose is Whose.OTHER for each in found[-1])
+        found.append(tuple(_read(passage, ontology, other_felt, sarcastic)))
+    return found
+
+
+def _read(passage: Passage, ontology: Ontology, other_felt: bool, sarcastic: bool) -> Iterator[Feeling]:
+    last: Feeling | None = None
+    for mention in mentions_in(passage.bare, ontology):
+        before, after = passage.bare[: mention.start], passage.bare[mention.end :]
+        if has("describes_thing", after) and not has("causative", before):
+            continue
+        who = experiencer(mention, passage, other_felt)
+        entries = [entry for entry in ontology.by_word.get(mention.word, ()) if entry.layer is Layer.EMOTION]
+        pleasant = all(entry.pleasant for entry in entries) if entries else mention.word in words("unlisted_pleasant")
+        stance = stance_of(mention, passage)
+        if last and has("listed_with", passage.bare[last.end : mention.start]) and stance is Stance.STATED:
+            stance = last.stance
+        if pleasant and who == USER and (sarcastic or _mocks(before, passage)):
+            stance = Stance.NEGATED
+        uncertain = is_unsure(mention, passage)
+        at_self = has("aimed_at_self", after) or has("at_self_before", before)
+        word = _bare(mention.word, ontology)
+        last = Feeling(
+            word=word,
+            phrase=_phrase(word, mention, passage, vague=not entries, at_self=at_self),
+            span=passage.span.number,
+            whose=Whose.USER if who == USER else Whose.OTHER,
+            stance=stance,
+            person="" if who == USER else who,
+            pleasant=pleasant,
+            vague=not entries,
+            at_self=at_self,
+            uncertain=uncertain,
+            code=entries[0].id if len(entries) == 1 and not uncertain else None,
+            start=mention.start,
+            end=mention.end,
+        )
+        yield last
+
+
+def _mocks(before: str, passage: Passage) -> bool:
+    """“又加班，真是太开心了”."""
+    near = (each.bare for each in (passage.before, passage.before and passage.before.before, passage.next) if each)
+    return has("mock_delight", before) and any(has("mishap", text) and not has("spared", text) for text in near)
+
+
+def _bare(word: str, ontology: Ontology) -> str:
+    """烦死了 is 烦, but 受不了 is not 受不."""
+    stem = pattern("intensifier").sub("", word)
+    return stem if stem in ontology.by_word else word
+
+
+def _phrase(word: str, mention: Mention, passage: Passage, *, vague: bool, at_self: bool) -> str:
+    before, after = passage.text[: mention.start], passage.text[mention.end :]
+    if at_self and word not in words("of_oneself"):
+        return f"{word}自己" if has("aimed_at_self", after) or word == "气" else f"对自己{word}"
+    if not mention.listed:
+        heart = pattern("heart_noun").search(before)
+        return passage.text[heart.start() if heart else mention.start :].removesuffix("了")
+    if word == "压力" and (heavy := pattern("weight").match(after)):
+        return word + heavy.group()
+    if len(word) > 1 and not vague:
+        return word
+    if complement := pattern("complement").match(after):
+        return word + complement.group()
+    degree = pattern("last_degree").search(before)
+    graded = (degree.group() if degree else "") + mention.word
+    return graded if vague or len(graded) <= _LONGEST_GRADED else word

@@ -1,0 +1,79 @@
+"""Which part of the record a clause belongs to, and how much it tells."""
+
+from collections.abc import Sequence
+
+from agents.lexicon import has, is_all
+from agents.reading.people import USER
+from agents.reading.types import Feeling, Whose
+from agents.reading.voices import Passage
+from agents.vocabulary import Layer
+
+_WEIGHTS = {Layer.EMOTION: 2.4, Layer.NEED: 2.2, Layer.MEANING: 2.0, Layer.RESPONSE: 1.6, Layer.BODY: 1.6}
+_TELLING_LENGTH = 8
+
+
+def asks(passage: Passage) -> bool:
+    return not passage.quoted and (
+        "？" in passage.span.after or "?" in passage.span.after or has("asks", passage.bare)
+    )
+
+
+def whose(passage: Passage, feelings: Sequence[Feeling]) -> Whose:
+    if passage.quoted:
+        return Whose.OTHER
+    if passage.named_subject:
+        return Whose.USER if passage.named_subject.is_user else Whose.OTHER
+    if feelings:
+        return feelings[-1].whose
+    if passage.about_other and (has("continues_other", passage.bare) or not _tells_of_self(passage)):
+        return Whose.OTHER
+    return Whose.USER if passage.subject == USER or _tells_of_self(passage) else Whose.NOBODY
+
+
+def _tells_of_self(passage: Passage) -> bool:
+    """With no subject, a thought, a wish or a sensation is the teller's, unless the other's state is being told."""
+    before = passage.before
+    if before and before.about_other and has("others_state", before.bare) and not has("teller_thinks", passage.bare):
+        return False
+    return has("inward", passage.bare)
+
+
+def layer_of(passage: Passage, owner: Whose, feelings: Sequence[Feeling]) -> Layer | None:
+    text = passage.bare
+    if any(feeling.is_own for feeling in feelings):
+        return Layer.EMOTION
+    if passage.quoted or passage.speaker:
+        return Layer.SITUATION if text else None
+    if is_all("chat", passage.text) or (has("to_guide", text) and not passage.about_other):
+        return None
+    if has("asks", text) and not has("reported", text):
+        return None
+    if feelings and all(feeling.whose is Whose.USER for feeling in feelings) and owner is Whose.USER:
+        return _unfelt(passage, feelings)
+    if owner is Whose.OTHER:
+        return Layer.MEANING if has("reading_of_other", text) and not has("reported", text) else Layer.SITUATION
+    for layer in (Layer.NEED, Layer.MEANING, Layer.BODY, Layer.RESPONSE):
+        if has(layer, text):
+            return layer
+    return Layer.MEANING if has("self_blame", text) else Layer.SITUATION
+
+
+def _unfelt(passage: Passage, feelings: Sequence[Feeling]) -> Layer | None:
+    """A clause about a feeling that the user denies, imagines or no longer has."""
+    if has("need", passage.bare):
+        return Layer.NEED
+    if has("cannot_feel", passage.bare):
+        return Layer.MEANING
+    return Layer.SITUATION if feelings[0].start > _TELLING_LENGTH and not passage.supposed else None
+
+
+def salience(passage: Passage, layer: Layer | None) -> float:
+    if layer is None:
+        return 0
+    text = passage.bare
+    score = _WEIGHTS.get(layer, 0.6)
+    if layer is Layer.SITUATION:
+        score += 0.2 * has("happened", text) + 0.3 * has("trouble", text) + 0.1 * min(2, len(passage.people))
+    if layer is not Layer.EMOTION:
+        score *= min(1, (len(text) + 2) / _TELLING_LENGTH)
+    return round(score * (0.5 if has("dangling", text) else 1), 2)

@@ -1,0 +1,85 @@
+"""Finds the words for feelings in a clause, whoever feels them."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate
+
+import ahocorasick
+import rjieba
+
+from agents.lexicon import has, is_all, pattern, words
+from agents.ontology import Ontology
+from agents.vocabulary import Layer
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    start: int
+    end: int
+    word: str
+    listed: bool = True  # False: known only by its frame, as in 心里毛毛的
+
+
+@lru_cache(maxsize=4)
+def _automaton(ontology: Ontology) -> ahocorasick.Automaton:
+    automaton = ahocorasick.Automaton()
+    terms = (term for entry in ontology.in_layer(Layer.EMOTION) for term in entry.terms)
+    for word in (*terms, *ontology.vague_words, *words("unlisted"), *words("trap")):
+        automaton.add_word(word, word)
+    automaton.make_automaton()
+    return automaton
+
+
+def mentions_in(text: str, ontology: Ontology) -> list[Mention]:
+    hits = sorted((last + 1 - len(word), -len(word), word) for last, word in _automaton(ontology).iter(text))
+    edges = [0, *accumulate(map(len, rjieba.cut(text, False)))] if hits else []
+    found, covered = [], 0
+    for start, _, word in hits:
+        mention = Mention(start, start + len(word), word)
+        if start < covered:
+            continue
+        if word in words("trap"):
+            covered = mention.end
+        elif _is_whole_word(mention, text, edges):
+            covered = mention.end
+            if _is_felt(mention, text):
+                found.append(mention)
+    return found or _framed(text, covered)
+
+
+def _is_whole_word(mention: Mention, text: str, edges: list[int]) -> bool:
+    """气 is a word in 好气 and 气死, but not in 天气."""
+    if mention.word.isascii():
+        around = text[max(0, mention.start - 1) : mention.start] + text[mention.end : mention.end + 1]
+        return not any(char.isascii() and char.isalpha() for char in around)
+    left = max(edge for edge in edges if edge <= mention.start)
+    right = min(edge for edge in edges if edge >= mention.end)
+    if len(mention.word) == 1 and has("bound_before", text[: mention.start]):
+        return False
+    return is_all("glue_before", text[left : mention.start]) and is_all("glue_after", text[mention.end : right])
+
+
+def _is_felt(mention: Mention, text: str) -> bool:
+    before, after = text[: mention.start], text[mention.end :]
+    if has("body_before", before) and (mention.word in words("weak") or mention.word in words("also_bodily")):
+        return False
+    if mention.word in words("of_the_heart"):
+        return has("heart", before) and is_all("ends_there", after)
+    if mention.word not in words("weak"):
+        return True
+    if has("feel_frame", before):
+        return not has("takes_object", after) or mention.word in words("transitive")
+    if len(mention.word) == 1 and not (has("graded", before) or has("result", after)):
+        return False
+    takes_object = has("takes_object", after) and mention.word not in words("transitive")
+    return has("person_only", before) and not takes_object
+
+
+def _framed(text: str, covered: int) -> list[Mention]:
+    frame = pattern("framed").search(text)
+    if not frame or not frame.lastgroup:
+        return []
+    start, end = frame.span(frame.lastgroup)
+    if start < covered or has("framed_other_thing", text[start:end]):
+        return []
+    return [Mention(start, end, text[start:end], listed=False)]

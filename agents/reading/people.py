@@ -1,0 +1,45 @@
+"""The people in a clause, and which of them it is about."""
+
+from dataclasses import dataclass
+
+from agents.lexicon import has, is_all, pattern
+
+USER = "我"
+_LOOK_BACK = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    name: str
+    start: int
+    end: int
+    is_user: bool
+
+
+def people_in(text: str) -> list[Person]:
+    found = []
+    for match in pattern("person").finditer(text):
+        name = match.group().removeprefix("的") if match["other"] else USER
+        start = match.end() - len(name) if match["other"] else match.start()
+        found.append(Person(name, start, match.end(), not match["other"]))
+    return found
+
+
+def follows(kind: str, person: Person, text: str) -> bool:
+    return has(f"after_{kind}", text[max(0, person.start - _LOOK_BACK) : person.start])
+
+
+def is_object(person: Person, text: str) -> bool:
+    return person.start > 0 and any(
+        follows(kind, person, text) for kind in ("preposition", "causative", "perception", "transitive")
+    )
+
+
+def subject_of(text: str, people: list[Person]) -> Person | None:
+    """The first person named, if they stand where a subject does."""
+    for person in people[:2]:
+        if person.start == 0:
+            return person
+        if not is_object(person, text) and (person.is_user or is_all("lead_in", text[: person.start])):
+            return person
+    return None
