@@ -1,42 +1,21 @@
-"""The reader's word lists and patterns, from fixtures/reading/.
-
-A file has `words` (split at white space) and `patterns` (regular expressions in which white space means nothing).
-`${name}` in a pattern stands for any one of those words, or for that pattern.
-"""
+"""The reader's word lists and patterns. The files in fixtures/reading/ include one another, ending with this one."""
 
 import re
 from functools import cache
-from string import Template
 
-from agents import fixtures
+from agents.pattern_file import PatternFile
 
-_FILES = ("text", "people", "feelings", "layers", "cues", "topics", "summary")
-
-
-@cache
-def _section(kind: str) -> dict[str, str]:
-    return {name: text for file in _FILES for name, text in fixtures.load(f"reading/{file}.yaml")[kind].items()}
-
-
-@cache
-def words(name: str) -> frozenset[str]:
-    return frozenset(_section("words")[name].split())
-
-
-def expand(source: str) -> str:
-    template = Template("".join(source.split()))
-    return template.safe_substitute({name: f"(?:{_source(name)})" for name in template.get_identifiers()})
-
-
-def _source(name: str) -> str:
-    if name in _section("patterns"):
-        return expand(_section("patterns")[name])
-    return "|".join(map(re.escape, sorted(words(name), key=lambda word: (-len(word), word))))
+READING = PatternFile("reading/summary.yaml")
 
 
 @cache
 def pattern(name: str) -> re.Pattern[str]:
-    return re.compile(_source(name))
+    return READING[name]
+
+
+@cache
+def words(name: str) -> frozenset[str]:
+    return frozenset(READING.words(name))
 
 
 def has(name: str, text: str) -> bool:

@@ -8,6 +8,7 @@ import ahocorasick
 
 from agents import fixtures
 from agents.frozen import Frozen
+from agents.lexicon import has
 from agents.text import fold
 from agents.vocabulary import Layer
 
@@ -47,7 +48,7 @@ class Ontology:
                 self.by_word[word].append(entry)
         self.by_word = dict(self.by_word)
         self._words = ahocorasick.Automaton()
-        for word in self.by_word:
+        for word in {*self.by_word, *self.vague_words}:
             self._words.add_word(word, word)
         self._words.make_automaton()
 
@@ -60,15 +61,23 @@ class Ontology:
 
     def mentions(self, folded: str) -> list[tuple[int, str]]:
         """Every everyday word in the text with its start, overlapping ones included."""
+        return [(start, word) for start, word in self._hits(folded) if word in self.by_word]
+
+    def _hits(self, folded: str) -> list[tuple[int, str]]:
         return [(last - len(word) + 1, word) for last, word in self._words.iter(folded)]
 
     def named_by(self, layer: Layer, text: str) -> list[Entry]:
-        """The entries of a layer whose words the text uses. A word inside a longer one (气 in 泄气) does not count."""
+        """The entries of a layer whose words the text uses. A word inside a longer one (气 in 泄气) does not count.
+
+        Nor does a feeling that is denied (没生气) or is part of a vague one (不开心).
+        """
         folded = fold(text)
         entries: dict[str, Entry] = {}
         covered = 0
-        for start, word in sorted(self.mentions(folded), key=lambda hit: (hit[0], -len(hit[1]))):
-            found = [entry for entry in self.by_word[word] if entry.layer is layer]
+        for start, word in sorted(self._hits(folded), key=lambda hit: (hit[0], -len(hit[1]))):
+            found = [entry for entry in self.by_word.get(word, ()) if entry.layer is layer]
+            if layer is Layer.EMOTION and (word in self.vague_words or has("denies", folded[:start])):
+                covered = max(covered, start + len(word))
             # One character names something only in a line about as short as itself: 气自己, but not 天气转凉了.
             if found and start + len(word) > covered and (len(word) > 1 or len(folded) <= 4):
                 covered = start + len(word)

@@ -1,14 +1,175 @@
-"""The closing summary, put together from the user's own lines."""
+"""The closing summary, put together from the user's own lines. It adds no cause and no word of judgement."""
 
-from agents.state import State, Status, SummaryUnit
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from agents import fixtures
+from agents.lexicon import has, is_all, pattern
+from agents.reading.cleaning import core, simplified
+from agents.state import Evidence, Item, State, Status, SummaryUnit
 from agents.vocabulary import Layer
+from agents.wording import wording
+
+_LONGEST_SENTENCE = 40
+_MOST_TO_SAY = 2
+
+
+def _say(form: str, **parts: str) -> str:
+    return str(fixtures.load("reading/summary.yaml")["say"][form]).format(**parts)
+
+
+@dataclass(frozen=True)
+class _Part:
+    """A sentence, or a piece of one."""
+
+    text: str
+    items: tuple[Item, ...]
+
+    def unit(self) -> SummaryUnit:
+        ids = tuple(dict.fromkeys(id for item in self.items for id in item.evidence_ids))
+        return SummaryUnit(text=self.text if has("finished", self.text) else f"{self.text}。", evidence_ids=ids)
+
+
+class _Writer:
+    def __init__(self, state: State) -> None:
+        self.evidence = {entry.id: entry for entry in state.evidence}
+        self.typed = {message.id for message in state.messages if message.kind == "edit"}
+        self.rejected = [rejection.text for rejection in state.do_not_restate]
+
+    def source(self, item: Item) -> Evidence | None:
+        return self.evidence.get(item.evidence_ids[0])
+
+    def message_of(self, item: Item) -> str:
+        source = self.source(item)
+        return source.message_id if source else item.id
+
+    def allowed(self, text: str) -> str:
+        """The text without any clause that holds what the user took back."""
+        kept = (
+            clause
+            for clause in text.split("，")
+            if not any(word in clause for word in self.rejected if len(word) > 1 or len(clause) <= 4)
+        )
+        return "，".join(kept)
+
+    def line(self, item: Item) -> str:
+        """A line other than a feeling, with 我 put in where it lacks a subject."""
+        text = item.text.strip().rstrip("，,、；;") if self.message_of(item) in self.typed else self.allowed(item.text)
+        if item.layer is Layer.SITUATION or has("names_subject", text) or not has("starts_with_verb", text):
+            return text
+        return _say("own", text=text)
+
+    def feelings(self, items: Sequence[Item]) -> str:
+        words = [item.text.rstrip("。") for item in items]
+        if all(item.code_reason == wording("code.uncertain") for item in items):
+            return _say("unsure" if len(words) > 1 else "one_unsure", words=_say("or").join(words))
+        if len(words) == 2 and all(is_all("bare_feeling", word) and not has("not_gradable", word) for word in words):
+            return _say("own", text=_say("both", first=words[0], second=words[1]))
+        rest = (word if has("stands_alone", word) else _say("also", text=_predicate(word)) for word in words[1:])
+        return "，".join([self.feeling(items[0]), *rest])
+
+    def feeling(self, item: Item) -> str:
+        """In the user's own clause, if that says nothing but the feeling."""
+        word, source = item.text.rstrip("。"), self.source(item)
+        clause = core(simplified(source.quote)) if source else ""
+        before, found, after = clause.partition(word)
+        if found and before and is_all("plain_feeling", before) and is_all("plain_tail", after):
+            word = pattern("answer_frame").sub("", self.allowed(clause)) or word
+            time = pattern("leading_time").match(word)
+            return word if "我" in word or (time and time.group()) else _say("own", text=word)
+        return word if has("names_user", word) else _say("own", text=_predicate(word))
+
+    def parts(self, items: Sequence[Item]) -> Iterator[_Part]:
+        """A sentence for each line. Feelings said together share one, and none repeats the line beside it."""
+        spelled_out = [item for item in items if item.layer is not Layer.EMOTION]
+        silent = {
+            item.id: line
+            for item in items
+            if item.layer is Layer.EMOTION
+            for line in spelled_out
+            if item.evidence_ids[0] in line.evidence_ids and item.text in line.text
+        }
+        spoken = (item for item in items if item.id not in silent)
+        for _, run in groupby(spoken, key=self._told_together):
+            group = tuple(run)
+            text = self.feelings(group) if group[0].layer is Layer.EMOTION else self.line(group[0])
+            if text:
+                yield _Part(text, group)
+
+    def _told_together(self, item: Item) -> tuple[str, bool]:
+        if item.layer is not Layer.EMOTION:
+            return item.id, False
+        return self.message_of(item), item.code_reason == wording("code.uncertain")
+
+    def sentences(self, items: Sequence[Item]) -> list[_Part]:
+        joined: list[_Part] = []
+        for part in self.parts(items):
+            last = joined[-1] if joined else None
+            if last and self._flows_into(last, part):
+                same_subject = last.text.startswith("我") and last.items[-1].layer is not Layer.SITUATION
+                text = pattern("leading_subject").sub("", part.text) if same_subject else part.text
+                joined[-1] = _Part(f"{last.text}，{text}", (*last.items, *part.items))
+            else:
+                joined.append(part)
+        return joined
+
+    def _flows_into(self, first: _Part, second: _Part) -> bool:
+        return (
+            self.message_of(first.items[-1]) == self.message_of(second.items[0])
+            and len(first.text) + len(second.text) <= _LONGEST_SENTENCE
+            and not has("finished", first.text)
+            and "：" not in first.text  # or what follows would read as part of the speech
+            and second.items[0].layer is not Layer.NEED
+        )
+
+
+def _predicate(word: str) -> str:
+    """What can follow 我: 觉得委屈, 很难受, 心里有点空."""
+    if has("stands_alone", word):
+        return word
+    if has("of_the_heart_line", word):
+        return _say("heart", text=word)
+    return word if has("needs_no_verb", word) else _say("felt", text=word)
+
+
+def _in_telling_order(items: Sequence[Item]) -> list[Item]:
+    """What happened first, what the user wants last, and the rest as it was told."""
+    opening = next((item for item in items if item.layer is Layer.SITUATION), None)
+    return sorted(items, key=lambda item: (item is not opening, item.layer is Layer.NEED))
 
 
 def compose(state: State) -> tuple[SummaryUnit, ...]:
-    return tuple(SummaryUnit(text=f"{item.text}。", evidence_ids=item.evidence_ids) for item in state.live_items)
+    writer = _Writer(state)
+    by_topic: dict[str | None, list[Item]] = {}
+    for item in state.live_items:
+        by_topic.setdefault(item.topic_id or next(iter(by_topic), None), []).append(item)
+    units: list[SummaryUnit] = []
+    for items in by_topic.values():
+        for at, part in enumerate(writer.sentences(_in_telling_order(items))):
+            turns = not at and units and part.items[0].layer is Layer.SITUATION
+            units.append((_Part(_say("other_topic", text=part.text), part.items) if turns else part).unit())
+    for unknown in state.unknowns if units else ():
+        if writer.allowed(unknown.text) == unknown.text:
+            form = "undecided" if has("a_decision", unknown.text) else "unknown"
+            text = _say(form, text=unknown.text.rstrip("。？?"))
+            units.append(SummaryUnit(text=f"{text}。", evidence_ids=unknown.evidence_ids))
+    return tuple(units)
 
 
 def lines_to_say(state: State) -> tuple[SummaryUnit, ...]:
-    """A few lines to say to the other person, made only of confirmed items."""
-    felt = (item for item in state.items_with(Status.CONFIRMED) if item.layer is Layer.EMOTION)
-    return tuple(SummaryUnit(text=f"我觉得{item.text}。", evidence_ids=item.evidence_ids) for item in felt)
+    """What happened, how it felt and what the user wants, to say to the other person. Confirmed lines only."""
+    writer = _Writer(state)
+    confirmed = state.items_with(Status.CONFIRMED)
+    topic = confirmed[0].topic_id if confirmed else None
+
+    def lines(layer: Layer) -> list[Item]:
+        return [item for item in confirmed if item.layer is layer and item.topic_id in (topic, None)]
+
+    felt = [item for item in lines(Layer.EMOTION) if item.code_reason != wording("code.uncertain")][-_MOST_TO_SAY:]
+    parts = [_Part(_say("feeling_line", text=writer.feelings(felt)), tuple(felt))] if felt else []
+    wishes = [_Part(writer.line(item), (item,)) for item in lines(Layer.NEED)[-_MOST_TO_SAY:]]
+    parts += [wish for wish in wishes if wish.text]
+    if parts and (event := next((item for item in lines(Layer.SITUATION) if writer.line(item)), None)):
+        parts.insert(0, _Part(_say("opening", text=writer.line(event)), (event,)))
+    return tuple(part.unit() for part in parts)

@@ -1,8 +1,56 @@
-from agents.roles import Proposal, WorksheetUpdate
+"""The local worksheet: what a message adds to the draft, the topics and the open questions."""
+
+from collections.abc import Iterator, Sequence
+
+from agents.lexicon import has, pattern
+from agents.local.drafting import draft
+from agents.local.lines import LONGEST_REMARK, Line
+from agents.reading import Clause, Matter, Reading
+from agents.roles import Mention, WorksheetUpdate
 from agents.view import View
-from agents.vocabulary import Layer
+from agents.vocabulary import Layer, Signal
+
+_LEFT_OPEN = (Signal.ASKS_DECISION, Signal.ASKS_MOTIVE, Signal.ASKS_VERDICT)
+_MOST_UNKNOWNS = 2
 
 
 class LocalWorksheet:
     async def update(self, view: View) -> WorksheetUpdate:
-        return WorksheetUpdate(tuple(Proposal(Layer.SITUATION, span.text, (span.number,)) for span in view.story[:1]))
+        reading, running = view.reading, view.state.active_topic
+        story = {span.number for span in view.story}
+
+        def told(clauses: Sequence[Clause]) -> list[Clause]:
+            return [clause for clause in clauses if clause.span in story and clause.text]
+
+        def mention(matter: Matter) -> Mention:
+            return Mention(matter.label, tuple(clause.span for clause in told(matter.clauses)))
+
+        main, *others = reading.topics or [Matter("", ())]
+        proposals = draft(told(main.clauses), told(reading.clauses), view.state)
+        unknowns = tuple(_unknowns(reading, told(reading.clauses)))[:_MOST_UNKNOWNS]
+        opens = (proposals or unknowns) and main.label and (not running or running.label != main.label)
+        return WorksheetUpdate(
+            proposals,
+            topic=Mention(main.label, mention(main).spans[:1]) if opens else None,
+            later=tuple(map(mention, others)),
+            unknowns=unknowns,
+            heavy=Signal.HEAVY_NEWS in reading.signals,
+        )
+
+
+def _unknowns(reading: Reading, told: Sequence[Clause]) -> Iterator[Mention]:
+    asked: set[int] = set()
+    for signal in _LEFT_OPEN:
+        clauses = reading.cues[signal].clauses if signal in reading.cues else ()
+        if clauses and all(clause in told and clause.span not in asked for clause in clauses):
+            asked.update(clause.span for clause in clauses)
+            line = Line(Layer.MEANING, clauses)
+            text = pattern("asking_frame").sub("", line.text)
+            if 3 <= len(text) <= LONGEST_REMARK and not has("not_a_question_of_fact", text):
+                yield Mention(text, line.proposal().spans)
+    for clause in told:
+        wonders = pattern("wonders").match(clause.text)
+        if wonders and clause.layer is None and clause.span not in asked and not clause.feelings:
+            text = clause.text[wonders.end() :]
+            if len(text) >= 5 and has("open_question", text) and not has("not_a_question_of_fact", text):
+                yield Mention(text, (clause.span,))

@@ -29,7 +29,7 @@ def read(spans: Sequence[Span], state: State, ontology: Ontology) -> Reading:
     sarcasm = pattern("sarcasm").search(typed)
     told = passages(spans)
     felt = feelings_in(told, ontology, sarcastic=sarcasm is not None)
-    clauses = [_clause(passage, feelings) for passage, feelings in zip(told, felt, strict=True)]
+    clauses = [_clause(passage, feelings, ontology) for passage, feelings in zip(told, felt, strict=True)]
 
     found = [*marked_cues(clauses), *felt_cues(clauses)]
     clauses = list(_with_signals(clauses, found))
@@ -51,9 +51,9 @@ def read(spans: Sequence[Span], state: State, ontology: Ontology) -> Reading:
     return Reading(tuple(clauses), cues, topics, _codes(clauses, ontology))
 
 
-def _clause(passage: Passage, feelings: tuple[Feeling, ...]) -> Clause:
+def _clause(passage: Passage, feelings: tuple[Feeling, ...], ontology: Ontology) -> Clause:
     whose = layers.whose(passage, feelings)
-    layer = layers.layer_of(passage, whose, feelings)
+    layer = layers.layer_of(passage, whose, feelings, ontology)
     return Clause(
         span=passage.span.number,
         text=passage.text,

@@ -77,5 +77,6 @@ def _goes_on_about_other(before: str, after: str, passage: Passage, other_felt_b
         return True
     if any(person.is_user for person in previous.people) and not has("learns", previous.bare):
         return False
-    then_user = passage.next is not None and passage.next.named_subject is not None and not passage.next.about_other
-    return then_user or has("moves_other", previous.bare) or has("acts_out", after)
+    # Had the feeling been the user's, 我 would hardly come in only afterwards.
+    then_user = passage.next is not None and any(person.is_user for person in passage.next.people)
+    return then_user or has("moves_other", previous.bare) or has("acts_out", after) or has("goes_about", before)

@@ -12,7 +12,9 @@ def simplified(text: str) -> str:
     folded = fold(text)
     if text == text.lower():
         return folded
-    return "".join(new.upper() if old.isupper() and new.isascii() else new for old, new in zip(text, folded, strict=True))
+    return "".join(
+        new.upper() if old.isupper() and new.isascii() else new for old, new in zip(text, folded, strict=True)
+    )
 
 
 def trimmed(text: str) -> tuple[str, str]:

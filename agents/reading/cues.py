@@ -4,11 +4,10 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 from itertools import accumulate
 
 from agents import fixtures
-from agents.lexicon import expand, has, pattern
+from agents.lexicon import READING, has, pattern
 from agents.reading.cleaning import core
 from agents.reading.types import Clause, Cue, Feeling, Stance, Whose
 from agents.spans import unquoted
@@ -17,19 +16,6 @@ from agents.vocabulary import Layer, Signal
 LONG_MESSAGE = 150
 ASKING = frozenset(signal for signal in Signal if signal.startswith("asks_"))
 _MARKED = (Signal.MISMATCH, Signal.EXPECTATION, Signal.TORN, Signal.UNSAID, Signal.WISH, Signal.HEAVY_NEWS, *ASKING)
-
-
-@cache
-def _shapes() -> list[tuple[Signal, str, re.Pattern[str] | None, list[re.Pattern[str]]]]:
-    return [
-        (
-            Signal(name),
-            cue["whose"],
-            re.compile(cue["needs"]) if "needs" in cue else None,
-            [re.compile(expand(shape)) for shape in cue["shapes"]],
-        )
-        for name, cue in fixtures.load("reading/cues.yaml")["cues"].items()
-    ]
 
 
 class _Text:
@@ -59,10 +45,9 @@ class _Text:
 def marked_cues(clauses: Sequence[Clause]) -> Iterator[Cue]:
     """Every instance of the signals that have a wording of their own; a signal's best shape comes first."""
     text = _Text(clauses)
-    for signal, whose, needs, shapes in _shapes():
-        if needs and not needs.search(text.bare):
-            continue
-        for shape in shapes:
+    for name, whose in fixtures.load("reading/cues.yaml")["whose"].items():
+        signal = Signal(name)
+        for shape in READING.each(f"shows_{name}"):
             for match in reversed(list(shape.finditer(text.bare))):
                 at = text.index(match.start("marker") if match.groupdict().get("marker") else match.start())
                 lead = text.bare[text.starts[at] : max(text.starts[at], match.start())]
@@ -96,7 +81,7 @@ def _cue(signal: Signal, match: re.Match[str], text: _Text, clause: Clause) -> C
     elif signal is Signal.SHOULD:
         first = next((feeling.word for feeling in clause.feelings), "")
     elif signal is Signal.UNSAID:
-        first, second = (part.strip("：:“”「」\"") for part in (first, second))
+        first, second = (part.strip('：:“”「」"') for part in (first, second))
     elif "first" not in match.re.groupindex:
         first = clause.text
     return Cue(signal, text.under(match), marker, core(first), core(second))
@@ -120,7 +105,9 @@ def felt_cues(clauses: Sequence[Clause]) -> Iterator[Cue]:
     named = list({feeling.word: (clause, feeling) for clause, feeling in own if not feeling.vague}.values())
     if len(named) > 1 and not any(feeling.uncertain for _, feeling in named[:2]):
         (later, second), (earlier, first) = named[:2]
-        yield Cue(Signal.TWO_FEELINGS, (earlier,) if earlier is later else (earlier, later), "", first.word, second.word)
+        yield Cue(
+            Signal.TWO_FEELINGS, (earlier,) if earlier is later else (earlier, later), "", first.word, second.word
+        )
     for clause in clauses:
         if not own and clause.layer is Layer.SITUATION and not clause.quoted and has("good_news", clause.text):
             yield Cue(Signal.PLEASANT, (clause,), "", "", clause.text)

@@ -1,6 +1,7 @@
 """The feelings in each clause of a turn."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from agents.lexicon import has, pattern, words
 from agents.ontology import Ontology
@@ -20,6 +21,20 @@ def feelings_in(passages: Sequence[Passage], ontology: Ontology, *, sarcastic: b
     for passage in passages:
         other_felt = passage.before is not None and any(each.whose is Whose.OTHER for each in found[-1])
         found.append(tuple(_read(passage, ontology, other_felt, sarcastic)))
+    return _with_passed(passages, found)
+
+
+def _with_passed(passages: Sequence[Passage], found: list[tuple[Feeling, ...]]) -> list[tuple[Feeling, ...]]:
+    """“之前很担心，现在安心了”: a feeling set at an earlier time is over once another has taken its place."""
+    replaced_by: set[str] = set()
+    for at in reversed(range(len(found))):
+        passage = passages[at]
+        if not (own := {feeling.word for feeling in found[at] if feeling.is_own}):
+            continue
+        if has("by_now", passage.bare) and not has("still", passage.bare):
+            replaced_by |= own
+        elif replaced_by and not own & replaced_by and has("just_past", passage.bare):
+            found[at] = tuple(replace(each, stance=Stance.PAST) if each.is_own else each for each in found[at])
     return found
 
 

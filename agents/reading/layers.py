@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from agents.lexicon import has, is_all
+from agents.ontology import Ontology
 from agents.reading.people import USER
 from agents.reading.types import Feeling, Whose
 from agents.reading.voices import Passage
@@ -10,12 +11,11 @@ from agents.vocabulary import Layer
 
 _WEIGHTS = {Layer.EMOTION: 2.4, Layer.NEED: 2.2, Layer.MEANING: 2.0, Layer.RESPONSE: 1.6, Layer.BODY: 1.6}
 _TELLING_LENGTH = 8
+_TELLING_PHRASE = 4  # shorter words of the ontology, such as 跑步, also occur in plain events
 
 
 def asks(passage: Passage) -> bool:
-    return not passage.quoted and (
-        "？" in passage.span.after or "?" in passage.span.after or has("asks", passage.bare)
-    )
+    return not passage.quoted and ("？" in passage.span.after or "?" in passage.span.after or has("asks", passage.bare))
 
 
 def whose(passage: Passage, feelings: Sequence[Feeling]) -> Whose:
@@ -38,13 +38,13 @@ def _tells_of_self(passage: Passage) -> bool:
     return has("inward", passage.bare)
 
 
-def layer_of(passage: Passage, owner: Whose, feelings: Sequence[Feeling]) -> Layer | None:
+def layer_of(passage: Passage, owner: Whose, feelings: Sequence[Feeling], ontology: Ontology) -> Layer | None:
     text = passage.bare
     if any(feeling.is_own for feeling in feelings):
         return Layer.EMOTION
     if passage.quoted or passage.speaker:
         return Layer.SITUATION if text else None
-    if is_all("chat", passage.text) or (has("to_guide", text) and not passage.about_other):
+    if is_all("chat", passage.text) or (has("to_guide", text) and not has("reported", text)):
         return None
     if has("asks", text) and not has("reported", text):
         return None
@@ -52,8 +52,10 @@ def layer_of(passage: Passage, owner: Whose, feelings: Sequence[Feeling]) -> Lay
         return _unfelt(passage, feelings)
     if owner is Whose.OTHER:
         return Layer.MEANING if has("reading_of_other", text) and not has("reported", text) else Layer.SITUATION
+    phrases = (word for _, word in ontology.mentions(text) if len(word) >= _TELLING_PHRASE)
+    listed = {entry.layer for word in phrases for entry in ontology.by_word[word]}
     for layer in (Layer.NEED, Layer.MEANING, Layer.BODY, Layer.RESPONSE):
-        if has(layer, text):
+        if layer in listed or has(layer, text):
             return layer
     return Layer.MEANING if has("self_blame", text) else Layer.SITUATION
 

@@ -38,8 +38,8 @@ def is_object(person: Person, text: str) -> bool:
 def subject_of(text: str, people: list[Person]) -> Person | None:
     """The first person named, if they stand where a subject does."""
     for person in people[:2]:
-        if person.start == 0:
-            return person
-        if not is_object(person, text) and (person.is_user or is_all("lead_in", text[: person.start])):
+        if is_all("addressee", person.name) or is_object(person, text):
+            continue
+        if person.is_user or pattern("acts").match(text, person.end) or is_all("lead_in", text[: person.start]):
             return person
     return None

@@ -1,0 +1,107 @@
+"""Chooses the few lines that a message adds to the draft."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from rapidfuzz import fuzz
+
+from agents.lexicon import has
+from agents.local.lines import LONGEST_REMARK, SHORTEST_EVENT, Line, events, remarks
+from agents.reading import Clause, Whose
+from agents.roles import Proposal
+from agents.state import Question, State
+from agents.vocabulary import Layer, Signal
+
+MOST_LINES = 8
+MOST_FEELINGS = 4
+_MOST = {Layer.SITUATION: 2, Layer.MEANING: 2, Layer.NEED: 1, Layer.RESPONSE: 2, Layer.BODY: 2}
+_SAME = 88  # of 100: two lines this alike say one thing
+_COMPARED_LINES = 30
+_SHORT_MESSAGE = 3
+
+
+def draft(main: Sequence[Clause], all_told: Sequence[Clause], state: State) -> tuple[Proposal, ...]:
+    """Lines for the main topic, and feelings from any, in the order in which they were said."""
+    recent = state.items[-_COMPARED_LINES:]
+    told = any(item.layer is Layer.SITUATION for item in state.open_items)
+    found = _lines(main, state, event_told=told)
+    felt = list(_feelings(all_told, [item.text for item in recent if item.layer is Layer.EMOTION]))[:MOST_FEELINGS]
+
+    kept: list[Line] = []
+    counts: Counter[Layer] = Counter()
+    known = [item.text for item in recent if item.layer is not Layer.EMOTION]
+    for line in sorted(found, key=lambda line: -_worth(line, main)):
+        text = line.text
+        slight = line.layer is Layer.SITUATION and len(text) < (SHORTEST_EVENT + 1 if told else 3)
+        if slight or counts[line.layer] == _MOST[line.layer] or any(_says_no_more(text, each) for each in known):
+            continue
+        counts[line.layer] += 1
+        known.append(text)
+        kept.append(line)
+    # Every layer keeps its best line before any keeps a second.
+    best = {line.layer: line for line in reversed(kept)}
+    kept.sort(key=lambda line: best[line.layer] is not line)
+    chosen = [*(line.proposal() for line in kept[: MOST_LINES - len(felt)]), *felt]
+    return tuple(
+        sorted(
+            chosen, key=lambda each: (each.spans[0], each.layer is not Layer.SITUATION, each.layer is not Layer.EMOTION)
+        )
+    )
+
+
+def _says_no_more(text: str, known: str) -> bool:
+    return text in known or fuzz.ratio(text, known) >= _SAME
+
+
+def _worth(line: Line, clauses: Sequence[Clause]) -> float:
+    """People mostly begin with what happened."""
+    return line.weight + 0.5 * (line.layer is Layer.SITUATION and line.clauses[0].span == clauses[0].span)
+
+
+def _feelings(clauses: Sequence[Clause], known: list[str]) -> Iterator[Proposal]:
+    own = [feeling for clause in clauses for feeling in clause.feelings if feeling.is_own]
+    named = sum(not feeling.vague for feeling in own)
+    for feeling in sorted(own, key=lambda feeling: (feeling.vague, not feeling.at_self)):
+        repeats = any(feeling.word in text and (not feeling.at_self or "自己" in text) for text in known)
+        if not repeats and not (feeling.vague and named >= MOST_FEELINGS - 1):
+            known.append(feeling.phrase)
+            yield Proposal(Layer.EMOTION, feeling.phrase, (feeling.span,), uncertain=feeling.uncertain)
+
+
+def _lines(clauses: Sequence[Clause], state: State, *, event_told: bool) -> list[Line]:
+    if event_told and (remark := _as_one_remark([clause for clause in clauses if clause.layer], state.question)):
+        return [remark]
+    torn = tuple(clause for clause in clauses if Signal.TORN in clause.signals)[:_SHORT_MESSAGE]
+    found = [Line(Layer.MEANING, torn)] if torn and torn[-1].span - torn[0].span < len(torn) else []
+    found += remarks(_without(clauses, found))
+    happened = events(_without(clauses, found))
+    if not happened and not event_told and len(clauses) > 1:
+        # With no plain event in an opening message, something that the user did is the event.
+        deed = next((line for line in found if line.layer is Layer.RESPONSE and has("happened", line.text)), None)
+        return [replace(line, layer=Layer.SITUATION) if line is deed else line for line in found]
+    return found + happened
+
+
+def _without(clauses: Sequence[Clause], lines: Sequence[Line]) -> list[Clause]:
+    used = {clause.span for line in lines for clause in line.clauses if clause.layer is not Layer.EMOTION}
+    return [replace(clause, layer=None) if clause.span in used else clause for clause in clauses]
+
+
+def _as_one_remark(clauses: Sequence[Clause], question: Question | None) -> Line | None:
+    """Once the event is told, a short message is often one thought about it, or the answer to what was asked."""
+    whole = Line(Layer.MEANING, tuple(clauses))
+    layers = {clause.layer for clause in clauses}
+    if not 0 < len(clauses) <= _SHORT_MESSAGE or not layers <= {Layer.SITUATION, Layer.MEANING}:
+        return None
+    if not 3 <= len(whole.text) <= LONGEST_REMARK or has("dangling", clauses[-1].text):
+        return None
+    if any(clause.quoted or has("narrates", clause.text) for clause in clauses):
+        return None
+    if Layer.MEANING in layers or any(has("reflection", clause.text) for clause in clauses):
+        return whole
+    asked = question.layer if question and question.kind == "open" else None
+    own = clauses[-1].whose is not Whose.OTHER
+    if own and asked in (Layer.MEANING, Layer.NEED, Layer.RESPONSE) and has(f"answers_{asked}", whole.text):
+        return replace(whole, layer=asked)
+    return None

@@ -1,0 +1,150 @@
+"""Draft lines from a reading: the user's own phrases, each whole enough to stand alone."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from agents.lexicon import has, pattern
+from agents.reading import Clause, Whose
+from agents.reading.cues import sensation_in
+from agents.roles import Proposal
+from agents.vocabulary import Layer, Signal
+
+LONGEST_EVENT = 56
+LONGEST_REMARK = 44
+SHORTEST_EVENT = 5
+_FRAGMENT = 5
+
+
+@dataclass(frozen=True)
+class Line:
+    layer: Layer
+    clauses: tuple[Clause, ...]
+
+    @property
+    def text(self) -> str:
+        text = ""
+        for before, clause in zip((None, *self.clauses), self.clauses, strict=False):
+            if clause.speaker and (not before or before.speaker != clause.speaker):
+                text += f"{'，' if before else ''}{clause.speaker}：{clause.text}"
+            elif before:
+                speech = clause.quoted and not before.quoted and has("reports", before.text)
+                text += ("：" if speech and not text.endswith("：") else "，") + clause.link + clause.text
+            else:
+                text = (clause.link if has("needs_its_pair", clause.link) and self.clauses[1:] else "") + clause.text
+        return text
+
+    @property
+    def weight(self) -> float:
+        return sum(clause.salience for clause in self.clauses) / len(self.clauses) ** 0.5
+
+    def proposal(self) -> Proposal:
+        return Proposal(self.layer, self.text, tuple(clause.span for clause in self.clauses))
+
+
+def _length(clauses: Sequence[Clause]) -> int:
+    return sum(len(clause.link) + len(clause.text) + 1 for clause in clauses)
+
+
+def _is_open(clause: Clause) -> bool:
+    """It leans on the clause after it."""
+    return has("dangling", clause.link + clause.text) or has("dangling", clause.text)
+
+
+def _adjoin(first: Clause, second: Clause) -> bool:
+    return first.sentence == second.sentence and second.span - first.span <= 2
+
+
+def remarks(clauses: Sequence[Clause]) -> list[Line]:
+    """Meaning, need, response and body lines, each with the neighbours that it cannot do without."""
+    lines: list[Line] = []
+    taken = -1
+    for at, clause in enumerate(clauses):
+        if clause.layer is Layer.EMOTION:
+            lines += _beside_feeling(clause)
+        if at <= taken or clause.layer in (None, Layer.SITUATION, Layer.EMOTION):
+            continue
+        first = last = at
+        while first - 1 > taken and _leads_into(clauses[first - 1], clauses[first]) and at - first < 2:
+            first -= 1
+        while last + 1 < len(clauses) and _completes(clauses[last], clauses[last + 1]):
+            if _length(clauses[first : last + 2]) > LONGEST_REMARK:
+                break
+            last += 1
+        if not _is_open(clauses[last]) and clause.layer:
+            lines.append(Line(clause.layer, tuple(clauses[first : last + 1])))
+            taken = last
+    return [line for line in lines if 2 <= len(line.text) <= LONGEST_EVENT]
+
+
+def _leads_into(before: Clause, clause: Clause) -> bool:
+    if not _adjoin(before, clause) or before.layer is Layer.EMOTION or before.quoted or before.asks or before.feelings:
+        return False
+    return _is_open(before) or (has("not_this", before.text) and has("but_this", clause.text))
+
+
+def _completes(clause: Clause, after: Clause) -> bool:
+    if not _adjoin(clause, after) or after.layer in (None, Layer.EMOTION):
+        return False
+    if _is_open(clause) or (has("not_this", clause.text) and has("but_this", after.text)):
+        return True
+    same = after.layer is clause.layer and min(len(after.text), len(clause.text)) <= _FRAGMENT + 2
+    return same or (after.whose is not Whose.OTHER and has("second_half", after.link + after.text))
+
+
+def _beside_feeling(clause: Clause) -> Iterator[Line]:
+    """What a clause says besides its feeling: 手都在抖 in 气得手都在抖, or what the fear is of."""
+    if sensation := sensation_in(clause):
+        yield Line(Layer.BODY, (replace(clause, text=sensation, link=""),))
+        return
+    last = clause.feelings[-1]
+    own = next(feeling for feeling in clause.feelings if feeling.is_own)
+    result = pattern("so_that").match(clause.text, last.end)
+    if result and has("response", result["result"]):
+        yield Line(Layer.RESPONSE, (replace(clause, text=result["result"], link=""),))
+    elif not result and has("about_something", clause.text[own.end :]) and not _is_open(clause) and not own.uncertain:
+        told = clause.text[own.start :] if event_in(clause) else clause.text
+        if Signal.TORN not in clause.signals and len(clause.feelings) == 1 + (not last.is_own):
+            yield Line(Layer.MEANING, (replace(clause, text=told, link=""),))
+
+
+def event_in(clause: Clause) -> Clause | None:
+    """The clause if it tells an event, or the part before its feeling: 被老板骂了 in 被老板骂了很委屈."""
+    if clause.layer is Layer.SITUATION:
+        return clause
+    if clause.layer is not Layer.EMOTION or clause.feelings[0].uncertain:
+        return None
+    own = next(feeling for feeling in clause.feelings if feeling.whose is Whose.USER)
+    text = pattern("into_feeling").sub("", clause.text[: own.start])
+    if len(text) < SHORTEST_EVENT or has("dangling", text) or has("no_event", text):
+        return None
+    return replace(clause, text=text, layer=Layer.SITUATION, salience=0.8)
+
+
+def events(clauses: Sequence[Clause]) -> list[Line]:
+    """Situation lines: runs of adjacent clauses, cut where a sentence ends or a line grows long."""
+    runs: list[list[Clause]] = [[]]
+    for clause in clauses:
+        event, run = event_in(clause), runs[-1]
+        if run and event and _starts_anew(run, event):
+            carried = [run.pop()] if len(run) > 1 and _is_open(run[-1]) else []
+            runs.append(carried)
+        if event:
+            runs[-1].append(event)
+        if event is not clause:
+            runs.append([])
+    lines = []
+    for run in runs:
+        while run and _is_open(run[-1]):
+            run.pop()
+        while run and run[0].quoted and not run[0].speaker:
+            run.pop(0)  # speech without the one who spoke would read as the user's
+        if run:
+            lines.append(Line(Layer.SITUATION, tuple(run)))
+    return lines
+
+
+def _starts_anew(run: Sequence[Clause], clause: Clause) -> bool:
+    length = _length([*run, clause])
+    if clause.span - run[-1].span > 2 or length > LONGEST_EVENT + 20 * (clause.quoted or _is_open(run[-1])):
+        return True
+    return clause.sentence != run[-1].sentence and not clause.speaker and length > LONGEST_EVENT * 0.6
