@@ -23,7 +23,8 @@ async def organize(organizer: Organizer, view: View) -> tuple[list[ItemChanged],
         summary = await _compose(organizer, view)
         return await codes, summary
     finally:
-        codes.cancel()
+        if codes.cancel():
+            await asyncio.wait([codes])  # so that its call is in the trace, and counted
 
 
 def _clues(view: View) -> list[Clue]:
@@ -87,7 +88,7 @@ async def _compose(organizer: Organizer, view: View) -> tuple[SummaryUnit, ...]:
         try:
             units = (await organizer.compose(view, problems))[:MAX_UNITS]
         except EngineFailure as failure:
-            if failure.kind is not FailureKind.PROTOCOL and not best:
+            if failure.kind is not FailureKind.PROTOCOL and not problems:
                 raise
             units = ()
         verdicts = [summary_faults(unit, view) for unit in units]

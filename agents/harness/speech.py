@@ -12,6 +12,7 @@ from agents.wording import fresh_wording
 
 MAX_PARAGRAPHS = 3
 MAX_CHIPS = 6
+RETRY_WITHIN_MS = 6000
 
 
 class Speech:
@@ -29,24 +30,30 @@ class Speech:
     def say_fixed(self, key: str, view: View) -> None:
         self.say(fresh_wording(key, view.state.texts_of("assistant")), view)
 
-    async def relay(self, consultant: Consultant, view: View) -> Move:
+    async def relay(self, consultant: Consultant, view: View, *, attempts: int = 1) -> Move:
+        """If nothing of a reply can be shown, ask again while `attempts` last; then fixed text stands in."""
+        for _ in range(attempts):
+            move = await self._pass_on(consultant, view)
+            if self.paragraphs:
+                return _checked(move, view)
+            if view.trace.elapsed_ms > RETRY_WITHIN_MS:
+                break
+        self.say_fixed("unsayable", view)
+        return Move(MoveKind.OWN_LIMIT)
+
+    async def _pass_on(self, consultant: Consultant, view: View) -> Move:
         """Send each paragraph once the reply so far has passed. What follows a refused one may lean on it, so stop."""
         async with aclosing(consultant.reply(view)) as parts:
             async for part in parts:
                 if isinstance(part, Move):
-                    if self.paragraphs:
-                        return _checked(part, view)
-                    break
+                    return part
                 if len(self.paragraphs) == MAX_PARAGRAPHS:
                     break
                 if reasons := check_reply("\n\n".join([*self.paragraphs, part]), view.grounds):
                     view.trace.refused("reply", reasons)
                     break
                 self.say(part, view)
-        if self.paragraphs:
-            return Move(MoveKind.REFLECT)
-        self.say_fixed("unsayable", view)
-        return Move(MoveKind.OWN_LIMIT)
+        return Move(MoveKind.REFLECT)
 
     def message(self, **fields: object) -> Message:
         return Message(role="assistant", text="\n\n".join(self.paragraphs), turn_id=self.turn_id).but(**fields)

@@ -10,10 +10,12 @@ from agents.commands import CommandKind, read_command
 from agents.events import Cared, Degraded, Event, Organized, Replied, Spent, apply
 from agents.harness import closure, ledger
 from agents.harness.calibration import calibrate
+from agents.harness.catching_up import missed
 from agents.harness.organizing import organize
 from agents.harness.speech import Speech
 from agents.harness.tools import ALLOWED, Tool, use
 from agents.hearing import hear
+from agents.local.engine import LOCAL
 from agents.local.summary import compose
 from agents.notes import Notes
 from agents.reading import read
@@ -90,6 +92,10 @@ class _Turn:
         self.events = [Degraded(kind, self.speech.message() if self.speech.paragraphs else None, withheld)]
 
     @property
+    def _on_model(self) -> bool:
+        return self.engine.name == "model"
+
+    @property
     def _waiting_ids(self) -> tuple[str, ...]:
         return tuple(message.id for message in self.waiting)
 
@@ -128,11 +134,12 @@ class _Turn:
             if waits:
                 self._admit(await worksheet)
             view = replace(self.view, may_offer_closure=closure.may_offer_closure(self.view))
-            move = await self.speech.relay(self.engine.consultant, view)
+            move = await self.speech.relay(self.engine.consultant, view, attempts=2 if self._on_model else 1)
             if not waits:
                 self._admit(await worksheet)
         finally:
-            worksheet.cancel()
+            if worksheet.cancel():
+                await asyncio.wait([worksheet])  # so that its call is in the trace, and counted
         if worksheet.result() is None:
             self.speech.say(wording("record_not_updated"), self.view)
         message = self.speech.message(move=move.kind, chips=move.chips, rule_ids=self.view.trace.rule_ids)
@@ -165,19 +172,22 @@ class _Turn:
         self.view.trace.event("reflection_requested")
         update = await self._ask_worksheet()
         self._admit(update)
+        by_rule = False
+        if self._on_model and (view := missed(self.view)):
+            update, by_rule = await self._catch_up(view)
         if not self.view.state.live_items:
             self.speech.say_fixed("finishing_empty" if finishing else "nothing_to_organize", self.view)
             self._emit([Replied(self.speech.message(kind="command"), self._waiting_ids)])
             if finishing:
                 self._emit([Organized((), (), finishing)])
             return
-        codes, summary = await organize(self.engine.organizer, self.view)
+        codes, summary = ([], ()) if by_rule else await organize(self.engine.organizer, self.view)
         self._emit(codes)
         self.view.trace.event("reflection_composed")
         self.speech.say_fixed("finishing" if finishing else "organized", self.view)
         if update is None:
             self.speech.say(wording("record_not_updated"), self.view)
-        if not summary and self.engine.name == "model":
+        if not summary and self._on_model:
             self.speech.say(wording("summary_plain"), self.view)
         state = self.view.state
         self._emit(
@@ -186,6 +196,22 @@ class _Turn:
                 Organized(summary or compose(state), tuple(item.id for item in state.live_items), finishing),
             ]
         )
+
+    async def _catch_up(self, view: View) -> tuple[WorksheetUpdate | None, bool]:
+        """The update, if there was one, and whether rules had to make it because the model can draft nothing."""
+        update = None
+        try:
+            update = await self.engine.worksheet.update(view)
+            self._emit(ledger.admit(update, view))
+        except EngineFailure as failure:
+            view.trace.refused("worksheet", (failure.kind,))
+            if failure.kind is not FailureKind.PROTOCOL and not view.state.live_items:
+                raise
+        if self.view.state.live_items:
+            return update, False
+        update = await LOCAL.worksheet.update(view)
+        self._emit(ledger.admit(update, view))
+        return update, True
 
 
 def _usable_spans(messages: list[Message], bundle: Bundle) -> tuple[Span, ...]:
