@@ -1,19 +1,113 @@
-"""Which engine answers a conversation."""
+"""Which engine answers a conversation. The model engine is imported late: the local guide never needs the SDK."""
 
+import json
+import os
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import Any
+
+from django.conf import settings
+from django.core.cache import cache
+
+from agents.gateway.breaker import THIS_PROCESS
+from agents.gateway.routes import UNSET, Route, Routes, routes_from
 from agents.local.engine import LOCAL
+from agents.model.certificates import Certificates
 from agents.roles import Engine
 from agents.state import State
 from conversations.models import Owner
 
 
+def current_routes() -> Routes | None:
+    """The environment's variables, over what the settings page saved."""
+    return routes_from(os.environ, saved_route())
+
+
+def set_by_environment() -> bool:
+    """If so, saving a route changes nothing, and the settings page should say why."""
+    routes = routes_from(os.environ)
+    return bool(routes and routes.consultant != UNSET)
+
+
+def saved_route() -> Route | None:
+    if settings.MOODLENS_HOSTED:
+        return None
+    try:
+        fields = json.loads(_route_file().read_bytes())
+        return Route(*(str(fields[name]) for name in ("base_url", "api_key", "model")))
+    except FileNotFoundError:
+        return None
+    except (OSError, ValueError, KeyError, TypeError):
+        return UNSET  # a provider was chosen, so the local guide must not step in unasked
+
+
+def save_route(route: Route) -> None:
+    fields = {"base_url": route.base_url, "api_key": route.api_key, "model": route.model}
+    with NamedTemporaryFile("w", dir=settings.MOODLENS_DATA_DIR, delete=False) as file:  # readable by its owner only
+        json.dump(fields, file)
+    Path(file.name).replace(_route_file())
+
+
+def clear_route() -> None:
+    _route_file().unlink(missing_ok=True)
+
+
+def certificates() -> Certificates:
+    return Certificates(settings.MOODLENS_DATA_DIR)
+
+
 def provider_names() -> list[str]:
     """Whom the user's text would be sent to."""
-    return []
+    return list(dict.fromkeys(route.provider_name for route in _usable_routes()))
+
+
+def awaits_consent(owner: Owner) -> bool:
+    """Whether text would leave this computer for a provider that the owner has not agreed to."""
+    return any(
+        not each.is_loopback and each.provider_name not in owner.consented_providers for each in _usable_routes()
+    )
 
 
 def engine_name(state: State) -> str:
-    return "local"
+    return "local" if state.prefers_local or not current_routes() else "model"
 
 
 def engine_for(owner: Owner, state: State) -> Engine:
-    return LOCAL
+    if state.prefers_local or not (routes := current_routes()):
+        return LOCAL
+    from agents.model.engine import model_engine
+
+    return model_engine(
+        Routes.only(UNSET) if awaits_consent(owner) else routes,
+        breaker=_SharedCache() if settings.MOODLENS_HOSTED else THIS_PROCESS,
+        certified=certificates().holds,
+    )
+
+
+def warm_up_engine() -> None:
+    """The SDK takes about a second to import, which the first turn should not wait for."""
+    if current_routes():
+        import_module("agents.model.engine")
+
+
+def _usable_routes() -> list[Route]:
+    routes = current_routes()
+    return [route for route in routes.by_group().values() if not route.problem] if routes else []
+
+
+def _route_file() -> Path:
+    return Path(settings.MOODLENS_DATA_DIR) / "provider.json"
+
+
+class _SharedCache:
+    """Every process sees one breaker. If the cache is down, whatever its error, turns go on without a breaker."""
+
+    async def aget(self, key: str, /) -> Any:
+        with suppress(Exception):
+            return await cache.aget(key)
+
+    async def aset(self, key: str, value: Any, seconds: float, /) -> None:
+        with suppress(Exception):
+            await cache.aset(key, value, seconds)

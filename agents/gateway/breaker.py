@@ -32,6 +32,9 @@ class MemoryStore:
         self._values[key] = value
 
 
+THIS_PROCESS = MemoryStore()
+
+
 @dataclass(frozen=True)
 class Health:
     failures: int = 0  # in a row

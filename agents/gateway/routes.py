@@ -35,6 +35,10 @@ class Route:
     def host(self) -> str:
         return (self._url and self._url.host) or ""
 
+    @property
+    def is_loopback(self) -> bool:
+        return self.host in ("localhost", "127.0.0.1", "[::1]")
+
     @cached_property
     def is_nearby(self) -> bool:
         """On this computer or a private network, where plain HTTP and no key are usual."""
@@ -62,7 +66,9 @@ class Route:
     @property
     def provider_name(self) -> str:
         """Who receives the text, for the consent screen."""
-        return self.profile.name or self.host or "未设置的模型服务"
+        if self.is_nearby:
+            return f"{self.profile.name or '模型服务'}（{'本机' if self.is_loopback else self.host}）"
+        return self.profile.name or self.host
 
     @cached_property
     def api_root(self) -> str:
@@ -73,6 +79,9 @@ class Route:
     @cached_property
     def fingerprint(self) -> str:
         return hashlib.sha256(f"{self.api_root}\n{self.model}".encode()).hexdigest()[:24]
+
+
+UNSET = Route("", "", "")
 
 
 @dataclass(frozen=True)
@@ -95,7 +104,7 @@ class Routes:
         return {name: route for route, name in groups.items()}
 
 
-def routes_from(env: Mapping[str, str]) -> Routes | None:
+def routes_from(env: Mapping[str, str], saved: Route | None = None) -> Routes | None:
     """None only if nothing is set. A group is taken whole or not at all, so a key never meets another address."""
 
     def group(name: str) -> Route | None:
@@ -103,7 +112,7 @@ def routes_from(env: Mapping[str, str]) -> Routes | None:
         return Route(*values) if any(values) else None
 
     groups = [group(name) for name in ("CONSULTANT", "SUPERVISOR", "ATMOSPHERE", "FALLBACK")]
-    if not any(groups):
+    if not (saved or any(groups)):
         return None
-    consultant = groups[0] or Route("", "", "")
+    consultant = groups[0] or saved or UNSET
     return Routes(consultant, groups[1] or consultant, groups[2] or consultant, groups[3])

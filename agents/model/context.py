@@ -60,7 +60,7 @@ def sendable_items(state: State, items: Iterable[Item], tokens: int = LEDGER_TOK
     barred = {evidence.id for evidence in state.evidence if evidence.message_id in withheld}
     lines = [item for item in items if barred.isdisjoint(item.evidence_ids)]
     kept = set()
-    for item in sorted(lines[::-1], key=lambda item: item.status is not Status.CONFIRMED):
+    for item in sorted(lines, key=lambda item: item.status is Status.CONFIRMED)[::-1]:
         if (tokens := tokens - estimate_tokens(item.text) - 6) < 0:
             break
         kept.add(item.id)

@@ -1,6 +1,6 @@
 from collections.abc import Callable
 
-from agents.gateway.breaker import BreakerStore, MemoryStore
+from agents.gateway.breaker import THIS_PROCESS, BreakerStore
 from agents.gateway.gateway import CALL_SECONDS, Gateway
 from agents.gateway.routes import Route, Routes
 from agents.model.consultant import ModelConsultant
@@ -9,13 +9,11 @@ from agents.model.organizer import ModelOrganizer
 from agents.model.worksheet import ModelWorksheet
 from agents.roles import Engine
 
-_THIS_PROCESS = MemoryStore()
-
 
 def model_engine(
     routes: Routes,
     *,
-    breaker: BreakerStore = _THIS_PROCESS,
+    breaker: BreakerStore = THIS_PROCESS,
     certified: Callable[[Route], bool] = lambda route: False,
     second_opinion: bool = True,
     call_seconds: float = CALL_SECONDS,
