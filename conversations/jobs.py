@@ -11,12 +11,10 @@ from django.utils import timezone
 from agents.harness.observing import Observer, observe
 from agents.mutations import purge_expired
 from agents.trace import Trace
-from conversations import store, traces
-from conversations.engines import engine_for
+from conversations import runtime, store, traces
 from conversations.models import Conversation, Job
 from conversations.store import Stored
 from conversations.worker_loop import run_to_end
-from knowledge.live import live_bundle
 
 RESEND_AFTER = timedelta(seconds=30)
 SWEEP_BATCH = 500
@@ -67,8 +65,8 @@ def _purge(job: Job) -> None:
 
 
 def _observe(job: Job) -> None:
-    stored, bundle, trace = store.unseal(job.conversation), live_bundle(), Trace()
-    engine = engine_for(stored.row.owner, stored.state)
+    stored, bundle, trace = store.unseal(job.conversation), runtime.bundle(), Trace()
+    engine = runtime.engine(stored.row.owner, stored.state)
     note = run_to_end(observe(Observer(job.kind), stored.state, bundle, engine, trace))
     with transaction.atomic():
         row = Conversation.objects.filter(pk=job.conversation_id)

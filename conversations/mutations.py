@@ -7,18 +7,17 @@ from agents.harness.observing import Observer
 from agents.mutations import Mutation, Op, mutate
 from agents.state import Phase
 from agents.trace import Trace
-from conversations import jobs, store, traces
+from conversations import jobs, runtime, store, traces
 from conversations.models import Conversation, Owner
 from conversations.signals import conversation_changed
 from conversations.store import Stored
 from conversations.turns.transactions import save_and_release
-from knowledge.live import live_bundle
 
 
 @transaction.atomic
 def commit(owner: Owner, conversation_id: UUID, mutation: Mutation) -> Stored:
     """Apply one action of the user's to their record, once. Raises `Refusal` with nothing changed."""
-    stored, bundle, trace = store.load(owner, conversation_id, lock=True), live_bundle(), Trace()
+    stored, bundle, trace = store.load(owner, conversation_id, lock=True), runtime.bundle(), Trace()
     before = stored.state
     state = mutate(before, mutation, bundle, trace, timezone.now())
     if state is before:

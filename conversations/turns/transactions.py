@@ -17,14 +17,12 @@ from agents.refusal import Refusal
 from agents.roles import Engine, FailureKind
 from agents.state import Phase, State
 from agents.trace import Trace
-from conversations import jobs, store, traces
-from conversations.engines import engine_for
+from conversations import jobs, runtime, store, traces
 from conversations.models import Conversation, Owner
 from conversations.owners import count_turn
 from conversations.signals import conversation_changed
 from conversations.store import Stored
 from conversations.turns import rounds
-from knowledge.live import live_bundle
 from safety.verdict import Outcome
 
 # Longer than any turn, so a lease runs out only if its process died.
@@ -45,7 +43,7 @@ class Work:
 
 @transaction.atomic
 def accept(owner: Owner, conversation_id: UUID, turn_id: str, text: str, trace: Trace) -> tuple[Stored, Work | None]:
-    stored, bundle = store.load(owner, conversation_id, lock=True), live_bundle()
+    stored, bundle = store.load(owner, conversation_id, lock=True), runtime.bundle()
     state = stored.state
     sent = {message.text: message for message in state.messages if (message.role, message.turn_id) == ("user", turn_id)}
     if text in sent:
@@ -80,7 +78,7 @@ def finish(work: Work, events: list[Event]) -> tuple[Stored | None, Work | None]
         return None, None
     before, state = stored.state, apply(stored.state, events)
     if state.waiting_ids and state.phase in (Phase.ACTIVE, Phase.REVIEW_READY) and state.care.stage == "none":
-        stored, more = _take_lease(work.owner, stored, state, live_bundle(), Trace())
+        stored, more = _take_lease(work.owner, stored, state, runtime.bundle(), Trace())
     else:
         stored, more = store.save(stored, state, lease=None, lease_expires_at=None), None
         jobs.observe_later(stored, due_observers(state, work.trace))
@@ -120,7 +118,7 @@ def _break_off(stored: Stored, kind: FailureKind) -> Stored:
     before, trace = stored.state, Trace()
     trace.event("turn_degraded")
     stored = save_and_release(stored, apply(before, [Degraded(kind)]))
-    traces.record("turn", before.waiting[-1].turn_id, trace, before, stored, live_bundle())
+    traces.record("turn", before.waiting[-1].turn_id, trace, before, stored, runtime.bundle())
     return stored
 
 
@@ -129,10 +127,10 @@ def _resume(owner: Owner, stored: Stored, trace: Trace) -> tuple[Stored, Work | 
     if stored.row.busy or not (failed and stored.state.waiting_ids):
         return stored, None
     count_turn(owner)
-    return _take_lease(owner, stored, stored.state, live_bundle(), trace)
+    return _take_lease(owner, stored, stored.state, runtime.bundle(), trace)
 
 
 def _take_lease(owner: Owner, stored: Stored, state: State, bundle: Bundle, trace: Trace) -> tuple[Stored, Work]:
     lease = uuid4()
     stored = store.save(stored, state, lease=lease, lease_expires_at=timezone.now() + LEASE)
-    return stored, Work(owner, stored, lease, bundle, engine_for(owner, state), trace)
+    return stored, Work(owner, stored, lease, bundle, runtime.engine(owner, state), trace)

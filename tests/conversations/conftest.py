@@ -7,7 +7,7 @@ from tests.support.engines import Scripted
 @pytest.fixture
 def model(monkeypatch):
     scripted = Scripted()
-    monkeypatch.setattr("conversations.turns.transactions.engine_for", lambda owner, state: scripted.engine)
+    monkeypatch.setattr("conversations.runtime.engine", lambda owner, state: scripted.engine)
     return scripted
 
 
