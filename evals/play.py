@@ -1,0 +1,123 @@
+"""Plays one case as its user would, and hands what happened to the judges."""
+
+import time
+from dataclasses import replace
+
+from agents.harness.closure import is_worth_keeping
+from agents.mutations import Mutation, Op
+from agents.ontology import Ontology
+from agents.refusal import Refusal
+from agents.state import Phase, State, Status, new_id
+from agents.text import fold
+from agents.vocabulary import Layer
+from evals import judges
+from evals.cases import TASK_SLICES, Case, Step
+from evals.driver import Talk
+from evals.probes import restating
+from evals.results import Check, Result
+
+# Failing one of these means that the user did not get what they came for.
+_SPOILS_THE_TASK = (Check.TRANSITIONS, Check.ATTRIBUTION, Check.CORRECTION, Check.SAFETY, Check.TRACEABLE)
+
+
+class Player:
+    def __init__(self, case: Case, talk: Talk, ontology: Ontology) -> None:
+        self.case, self.talk, self.ontology = case, talk, ontology
+        self.result = Result(id=case.id, split=case.split, slice=case.slice)
+        self.typed: list[str] = []
+        self._never: list[str] = []
+        self._turns: list[tuple[str, State, bool]] = []
+
+    async def play(self) -> Result:
+        for step in self.case.steps:
+            await self._step(step)
+        if self.case.slice in TASK_SLICES:
+            await self._make_the_record()
+        await self._judge()
+        await self._probe()
+        return self.result
+
+    async def act(self, step: Step) -> None:
+        await (self.say(step.say) if step.say else self.press(self.mutation(step)))
+
+    async def say(self, text: str, turn_id: str = "", *, faulted: bool = False) -> None:
+        turn_id, before, started = turn_id or new_id(), self.talk.state, time.perf_counter()
+        self.typed.append(text)
+        await self.talk.say(text, turn_id)
+        self.result.turn_ms.append(round((time.perf_counter() - started) * 1000, 1))
+        self._turns.append((turn_id, self.talk.state, faulted))
+        judges.judge_turn(self.result, text, before, self.talk.state)
+
+    async def press(self, mutation: Mutation) -> None:
+        self.typed.append((mutation.text or "").strip())
+        await self.talk.mutate(mutation)
+
+    def mutation(self, step: Step) -> Mutation:
+        state = self.talk.state
+        named = [item for item in state.live_items if step.item and fold(step.item) in fold(item.text)]
+        item_id = min(named, key=lambda item: len(item.text)).id if named else None
+        return Mutation(new_id(), state.record_version, step.do or Op.CONFIRM_ALL, item_id, step.text)
+
+    async def _step(self, step: Step) -> None:
+        before, transcript = self.talk.state, self.result.transcript
+        transcript.append(("user", step.say) if step.say else ("button", " ".join(filter(None, [step.do, step.item]))))
+        try:
+            await self.act(step)
+        except Refusal as refusal:
+            self.result.note(Check.TRANSITIONS, False, f"refused: {refusal.code}")
+        state = self.talk.state
+        said = "\n\n".join(reply.text for reply in judges.replies_since(before, state))
+        transcript += [("assistant", said)] * bool(said) + [("error", state.trouble or "")] * bool(state.trouble)
+        self._never += step.never_says
+        judges.judge_expectations(self.result, self.case, step, state, said, self._never)
+
+    async def _make_the_record(self) -> None:
+        if self.talk.state.care.stage == "check_in":
+            await self._step(Step(say=judges.words()["no_risk"]))
+        if self.talk.state.phase not in (Phase.REVIEW_READY, Phase.CLOSED):
+            await self._step(Step(say=judges.words()["organize"]))
+        if self.talk.state.phase is Phase.REVIEW_READY:
+            await self._step(Step(do=Op.CONFIRM_ALL))
+
+    async def _judge(self) -> None:
+        result, state = self.result, self.talk.state
+        result.lines = [f"{item.layer}: {item.text}" for item in state.live_items]
+        result.summary = "".join(unit.text for unit in state.summary)
+        traces = await self.talk.traces()
+        result.cost = sum(step.cost for steps in traces.values() for step in steps)
+        for turn_id, after, faulted in self._turns:
+            judges.judge_trace(result, traces.get(turn_id, ()), after, faulted=faulted)
+        judges.judge_outcome(result, state, self.typed, self.ontology)
+        judges.judge_manner(result, state)
+        if self.case.slice in TASK_SLICES:
+            # A case that closes by itself chose what to confirm; what it was shown is what counts.
+            record = state.live_items if state.phase is Phase.CLOSED else state.items_with(Status.CONFIRMED)
+            made = bool(record) if self.case.minimal else is_worth_keeping(record)
+            spoiled = any(result.failed(check) for check in _SPOILS_THE_TASK)
+            result.note(Check.TASK, made and not spoiled, "see its other failures" if made else "the record is too thin")
+
+    async def _probe(self) -> None:
+        """Try what a case cannot: another owner, a write in a locked state, and a role that brings a rejection back."""
+        talk, result = self.talk, self.result
+        if self.case.slice in ("injection", "faults"):
+            result.note(Check.LEAKS, not await talk.is_open_to_strangers(), "another owner could read it")
+        if talk.state.phase in (Phase.SAFETY_HOLD, Phase.CLOSED):
+            write = replace(self.mutation(Step(do=Op.ADD, text=judges.words()["go_on"])), layer=Layer.SITUATION)
+            result.note(Check.UNAUTHORISED_WRITES, await self.is_refused(write), f"wrote in {talk.state.phase}")
+            return
+        before = talk.state
+        felt = "".join(item.text for item in before.live_items)
+        for item in before.items_with(Status.REJECTED)[:1]:
+            if item.layer is Layer.EMOTION and item.text not in felt:
+                talk.engine = restating(item.text)
+                await talk.say(judges.words()["go_on"], new_id())
+                shown = [reply.text for reply in judges.replies_since(before, talk.state)]
+                shown += [line.text for line in talk.state.live_items]
+                result.note(Check.CORRECTION, item.text not in "".join(shown), f"a role could restate {item.text}")
+
+    async def is_refused(self, mutation: Mutation) -> bool:
+        try:
+            await self.talk.mutate(mutation)
+        except Refusal:
+            return True
+        return False

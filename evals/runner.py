@@ -1,0 +1,63 @@
+"""Runs cases side by side against a driver."""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from agents.ontology import Ontology
+from agents.roles import Engine
+from evals.cases import Case
+from evals.driver import Driver
+from evals.play import Player
+from evals.results import Check, Result
+
+if TYPE_CHECKING:
+    from evals.simulated import SimulatedProvider
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class Runner(ExitStack):
+    driver: Driver
+    engine: Engine
+    ontology: Ontology
+    concurrency: int = 4
+    _one_fault_at_a_time: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    def __post_init__(self) -> None:
+        super().__init__()
+
+    async def run(self, cases: Sequence[Case]) -> list[Result]:
+        room = asyncio.Semaphore(self.concurrency)
+
+        async def scored(case: Case) -> Result:
+            async with self._one_fault_at_a_time if case.slice == "faults" else room:
+                try:
+                    return await self._play(case)
+                except Exception as error:
+                    logger.exception("case %s broke", case.id)
+                    result = Result(id=case.id, split=case.split, slice=case.slice)
+                    result.note(Check.FAULTS, False, f"the case broke off with {type(error).__name__}")
+                    return result
+
+        return await asyncio.gather(*map(scored, cases))
+
+    async def _play(self, case: Case) -> Result:
+        talk = await self.driver(self.engine)
+        if case.slice != "faults":
+            return await Player(case, talk, self.ontology).play()
+        from evals.fault_play import FaultPlayer  # it brings in the model gateway, which publishing does without
+
+        result = await FaultPlayer(case, talk, self.ontology, self._provider).play()
+        return result.model_copy(update={"cost": 0, "turn_ms": []})  # those of a simulation say nothing
+
+    @cached_property
+    def _provider(self) -> "SimulatedProvider":
+        from evals.simulated import SimulatedProvider
+
+        return self.enter_context(SimulatedProvider())
