@@ -2,4 +2,12 @@ from agents.frozen import Frozen
 
 
 class GuideMemory(Frozen):
-    """What the guide remembers between turns, beyond the messages themselves."""
+    """What the guide remembers between turns. It holds names and numbers from the phrasebook, never the user's text."""
+
+    topic_id: str | None = None
+    scripts: tuple[str, ...] = ()  # used on this topic, the latest last
+    questions: tuple[str, ...] = ()  # keys asked on this topic
+    phrasings: tuple[int, ...] = ()  # checksums of the templates used in the whole conversation
+    dont_knows: int = 0  # in a row
+    glad: bool = False  # the talk is about something good
+    quiet_until: int = 0  # asks nothing before this turn

@@ -1,0 +1,54 @@
+"""Moves for a message with nothing to take up."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from agents.local.guide.phrasebook import PATTERNS, Script, phrasebook
+from agents.local.guide.plan import Plan, plan
+from agents.local.guide.turn import Turn
+from agents.notes import Constraint
+from agents.vocabulary import MoveKind
+
+REPLIES_BETWEEN_LIMITS = 4
+
+
+def resuming(turn: Turn) -> Iterator[Plan]:
+    if turn.replies and turn.typed and all(PATTERNS["resume"].match(text) for text in turn.typed):
+        yield plan("keep_talking" if turn.state.question and turn.state.question.kind == "closure" else "resume")
+
+
+def idle(turn: Turn) -> Iterator[Plan]:
+    state = turn.state
+    if not any(char.isalnum() for text in turn.typed for char in text) or all(map(PATTERNS["sigh"].match, turn.typed)):
+        yield plan("wordless" if turn.replies else "wordless_opening")
+    elif not (turn.hearing.nothing_new or turn.focus and not _is_unreadable(turn) or state.heavy or state.listening):
+        if all(reply.move is not MoveKind.OWN_LIMIT for reply in turn.replies[-REPLIES_BETWEEN_LIMITS:]):
+            yield plan("unread")
+        yield plan("kept_as_written")
+    if not turn.replies:
+        yield plan("cannot_start")
+    if turn.view.resumed:
+        yield plan("resume")
+    later = tuple(topic.label for topic in state.topics if topic.status == "later" and turn.is_sayable(topic.label))
+    if later and turn.is_new("later_offer") and Constraint.STAY_ON_TOPIC not in turn.constraints:
+        yield replace(plan("later_offer", topics=listed(later)), chips=later)
+    if turn.view.may_offer_closure:
+        yield plan("closure")
+    yield plan("heavy_nod" if state.heavy else "listening" if state.listening else "nod")
+
+
+def waiting(turn: Turn) -> Iterator[Plan]:
+    starts, ends = (phrasebook().scripts[f"waiting_{half}"].says for half in ("start", "end"))
+    # The lists' lengths share no factor, so stepping through both at once reaches every pair.
+    steps = range(turn.state.turn, turn.state.turn + len(starts) * len(ends))
+    for step in steps:
+        sentence = starts[step % len(starts)] + ends[step % len(ends)]
+        yield Plan(Script(name="waiting", kind=MoveKind.LISTEN, says=(sentence,)))
+
+
+def listed(labels: tuple[str, ...]) -> str:
+    return "、".join(labels)
+
+
+def _is_unreadable(turn: Turn) -> bool:
+    return PATTERNS["unreadable"].match(turn.text.replace("，", "")) is not None

@@ -1,0 +1,68 @@
+"""Finds the prepared observations that fit a message: by ontology entry, or by a telling detail."""
+
+from collections.abc import Iterable, Iterator
+
+from agents.local.guide.phrasebook import Script, phrasebook
+from agents.local.guide.plan import Plan
+from agents.local.guide.turn import Turn
+from agents.reading import Clause, Whose
+from agents.vocabulary import Layer
+
+CLAUSES_READ = 12
+LONGEST_CLAUSE = 60
+_LAYER_BONUS = {Layer.MEANING: 0.5, Layer.NEED: 0.5, Layer.RESPONSE: 0.1}
+_LATER_BONUS = 0.2
+
+Scored = tuple[float, Plan]
+
+
+def observations(turn: Turn) -> list[Scored]:
+    """The best first."""
+    tone = "glad" if turn.is_glad else "plain"
+    details = (script for script in phrasebook().files["details"] if script.tone == tone)
+    return _ranked([*_by_pattern(turn, details), *(each for each in _by_entry(turn) if each[1].script.tone == tone)])
+
+
+def heavy_observations(turn: Turn) -> list[Scored]:
+    return _ranked(_by_pattern(turn, phrasebook().files["heavy"]))
+
+
+def _ranked(found: Iterable[Scored]) -> list[Scored]:
+    return sorted(found, key=lambda each: -each[0])
+
+
+def _clauses(turn: Turn) -> list[Clause]:
+    return sorted(turn.clauses, key=lambda clause: (-clause.salience, -clause.span))[:CLAUSES_READ]
+
+
+def _by_pattern(turn: Turn, scripts: Iterable[Script]) -> Iterator[Scored]:
+    texts = [(clause, clause.text[:LONGEST_CLAUSE]) for clause in _clauses(turn)]
+    for script in scripts:
+        for clause, text in texts:
+            if script.when and (hit := script.when.search(text)) and _fits(turn, script, clause):
+                yield _scored(turn, script, clause, hit[0], 0.1)
+                break
+
+
+def _by_entry(turn: Turn) -> Iterator[Scored]:
+    ontology, scripts = turn.view.bundle.ontology, phrasebook().scripts
+    for clause in _clauses(turn):
+        for _, word in ontology.mentions(clause.text):
+            for entry in ontology.by_word[word]:
+                script = scripts.get(entry.id)
+                named = entry.id in turn.reading.codes and entry.layer is not Layer.EMOTION
+                if script and named and _fits(turn, script, clause):
+                    yield _scored(turn, script, clause, word, _LAYER_BONUS.get(entry.layer, 0))
+
+
+def _fits(turn: Turn, script: Script, clause: Clause) -> bool:
+    if not turn.is_new(script.name) or (script.unless and script.unless.search(clause.text)):
+        return False
+    if script.own is None:
+        return True
+    return clause.whose is not (Whose.OTHER if script.own else Whose.USER)
+
+
+def _scored(turn: Turn, script: Script, clause: Clause, hit: str, bonus: float) -> Scored:
+    score = script.weight + bonus + _LATER_BONUS * clause.span / len(turn.reading.clauses)
+    return score, Plan(script, {"quote": turn.quote(clause.text), "hit": turn.quote(hit)}, anchored=True)

@@ -1,0 +1,87 @@
+"""The guide's phrasing, loaded from fixtures/guide/."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+from pydantic import Field
+
+from agents import fixtures
+from agents.frozen import Frozen
+from agents.pattern_file import PatternFile
+from agents.vocabulary import Layer, MoveKind
+
+PATTERNS = PatternFile("guide/patterns.yaml")
+FILES = ("moves", "calibration", "answers", "talk", "feelings", "situations", "details", "heavy")
+_SLOT = re.compile(r"\{(\w+)\}")
+_SENTENCE = re.compile(r"[^。！？\n]+[。！？]?")
+
+
+class Ask(Frozen):
+    """One question, in several wordings."""
+
+    ways: tuple[str, ...]
+    layer: Layer | None = None
+    unless_known: bool = False  # not asked once the draft has a line in its layer
+    kind: Literal["open", "yes_no", "choice", "closure"] = "open"
+    options: tuple[str, ...] = ()
+    after: dict[str, tuple[str, ...]] = Field(default_factory=dict)  # replies, by option or by "yes" and "no"
+
+
+class Script(Frozen):
+    """One thing to say, in several wordings, with the questions that may follow it."""
+
+    name: str
+    says: tuple[str, ...]
+    kind: MoveKind = MoveKind.REFLECT
+    asks: tuple[str, ...] = ()  # keys of questions.yaml, or questions written out
+    must_ask: bool = False
+    chips: tuple[str, ...] = ()
+    when: re.Pattern[str] | None = None
+    unless: re.Pattern[str] | None = None
+    own: bool | None = None  # whether the clause must, or must not, be about the user
+    alone: bool = False
+    tone: Literal["plain", "glad"] = "plain"
+    weight: float = 1
+    guess: str = ""
+
+
+@dataclass(frozen=True)
+class Phrasebook:
+    scripts: dict[str, Script]
+    files: dict[str, tuple[Script, ...]]
+    questions: dict[str, Ask]
+
+
+@cache
+def phrasebook() -> Phrasebook:
+    files = {
+        file: tuple(Script(name=name, **fields) for name, fields in fixtures.load(f"guide/{file}.yaml").items())
+        for file in FILES
+    }
+    return Phrasebook(
+        {script.name: script for scripts in files.values() for script in scripts},
+        files,
+        {key: Ask(**fields) for key, fields in fixtures.load("guide/questions.yaml").items()},
+    )
+
+
+@cache
+def slots_of(template: str) -> frozenset[str]:
+    return frozenset(_SLOT.findall(template))
+
+
+def fill(template: str, slots: dict[str, str]) -> str | None:
+    """The template with its slots filled, or None if one of them has no value."""
+    if not all(slots.get(name) for name in slots_of(template)):
+        return None
+    return _SLOT.sub(lambda slot: slots[slot[1]], template)
+
+
+def sentences(text: str) -> list[str]:
+    return _SENTENCE.findall(text)
+
+
+def asks_something(text: str) -> bool:
+    return "？" in text

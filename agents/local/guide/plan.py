@@ -1,0 +1,31 @@
+from dataclasses import dataclass, field
+
+from agents.local.guide.phrasebook import Script, phrasebook
+from agents.state import Option
+from agents.vocabulary import MoveKind
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A reply that the guide could give, before its wording is chosen."""
+
+    script: Script
+    slots: dict[str, str] = field(default_factory=dict)
+    lead: str = ""  # a script whose sentence goes first
+    anchored: bool = False  # may open with the clause it is about, if its wording does not show it
+    guess: str = ""  # a feeling to put to the user in place of a question
+    words: tuple[Option, ...] = ()  # chips to offer in place of a question
+    chips: tuple[str, ...] = ()
+    eager: bool = False  # has little to give without its question
+    insists: bool = False  # an answer that is owed however often it is asked for
+    quiet_for: int = 0  # turns without a question, from this one on
+
+    @property
+    def kind(self) -> MoveKind:
+        if self.lead == "repair":
+            return MoveKind.REPAIR
+        return MoveKind.GUESS if self.guess else MoveKind.OFFER_WORDS if self.words else self.script.kind
+
+
+def plan(name: str, **slots: str) -> Plan:
+    return Plan(phrasebook().scripts[name], slots)

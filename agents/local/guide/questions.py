@@ -1,0 +1,79 @@
+"""Moves for what the user asks of the guide."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from agents.local.guide.phrasebook import PATTERNS, phrasebook
+from agents.local.guide.plan import Plan, plan
+from agents.local.guide.turn import Turn
+from agents.reading import slot
+from agents.vocabulary import Layer, MoveKind, Signal
+
+LONGEST_REMARK = 40
+REMARKS_READ = 8
+
+
+def about_the_guide(turn: Turn) -> Iterator[Plan]:
+    if Signal.ASKS_IDENTITY in turn.cues:
+        yield replace(plan("identity"), insists=True)
+    reported = {clause.span for clause in turn.reading.clauses if clause.quoted}
+    spans = [(number, text) for number, text in enumerate(turn.typed, 1) if number not in reported]
+    if len(spans) > REMARKS_READ:  # in a long story, only its ends speak to the guide
+        spans = [spans[0], *spans[-2:]]
+    for script in phrasebook().files["talk"]:
+        hits = {number for number, text in spans if script.when and script.when.search(text[:LONGEST_REMARK])}
+        told = any(clause.span not in hits and clause.salience and len(clause.text) > 3 for clause in turn.clauses)
+        if hits and not (script.alone and (told or any(each.span not in hits for each in turn.feelings))):
+            quiet = 2 if script.kind is MoveKind.REPAIR else 0
+            yield Plan(script, insists=script.kind is MoveKind.ANSWER, quiet_for=quiet, eager=True)
+
+
+def direct_questions(turn: Turn) -> Iterator[Plan]:
+    for each in _direct(turn):
+        yield replace(each, insists=each.script.kind is MoveKind.ANSWER, eager=True)
+
+
+def _direct(turn: Turn) -> Iterator[Plan]:
+    cues = turn.cues
+    if cue := cues.get(Signal.ASKS_DIAGNOSIS):
+        asked = "".join(clause.text for clause in cue.clauses)
+        yield plan("medication" if PATTERNS["medication"].search(asked) else "diagnosis")
+    if turn.state.heavy:
+        yield from [plan("heavy_decision")] if Signal.ASKS_DECISION in cues else []
+        return
+    if Signal.ASKS_DECISION in cues:
+        yield from _laid_out(turn, deciding=True)
+        yield plan("decision")
+    if cue := cues.get(Signal.ASKS_MOTIVE):
+        yield plan("motive", person=slot(cue.first) or "")
+    if cue := cues.get(Signal.ASKS_VERDICT):
+        asked = "".join(clause.text for clause in cue.clauses)
+        yield plan("verdict_on_self" if PATTERNS["about_self"].search(asked) else "verdict")
+    if Signal.ASKS_ADVICE in cues:
+        yield from _laid_out(turn, deciding=False)
+        yield plan("advice")
+
+
+def _laid_out(turn: Turn, *, deciding: bool) -> Iterator[Plan]:
+    """The user's own options, or the two things that pull at them, side by side."""
+    for signal, script in ((Signal.ASKS_DECISION, "options"), (Signal.TORN, "decision_sides")):
+        if cue := turn.cues.get(signal):
+            yield from _pair(turn, script, cue.first, cue.second)
+    told = [*turn.earlier(*Layer), *(clause.link + clause.text for clause in turn.clauses if not clause.asks)]
+    if sides := PATTERNS["contrast"].search(turn.text):
+        yield from _pair(turn, "decision_sides", sides["first"], sides["second"])
+    if deciding:
+        return
+    found = (match["option"] for text in told if (match := PATTERNS["option"].search(text)))
+    options = list(dict.fromkeys(filter(turn.quote, found)))
+    if len(options) > 1:
+        yield from _pair(turn, "options", *options[-2:])
+    if wishes := turn.earlier(Layer.NEED):
+        yield plan("advice_with_wish", wish=wishes[-1])
+    if options and turn.is_new("one_option"):
+        yield plan("one_option", first=options[-1])
+
+
+def _pair(turn: Turn, script: str, first: str, second: str) -> Iterator[Plan]:
+    if turn.quote(first) and turn.quote(second):
+        yield plan(script, first=turn.quote(first), second=turn.quote(second))

@@ -1,0 +1,107 @@
+"""Moves for what the user says about the last reply: corrections, requests and answers."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from agents.hearing.types import Calibration
+from agents.local.guide.feelings import feeling_plans, word_offer
+from agents.local.guide.phrasebook import Script, phrasebook
+from agents.local.guide.plan import Plan, plan
+from agents.local.guide.story import story
+from agents.local.guide.turn import Turn
+from agents.reading import Feeling
+from agents.state import Option, Question
+from agents.vocabulary import Layer, MoveKind
+
+MOST_DONT_KNOWS = 3
+
+
+def corrections(turn: Turn) -> Iterator[Plan]:
+    hearing = turn.hearing
+    if hearing.calibration is Calibration.ALREADY_ANSWERED:
+        yield replace(plan("already_answered"), quiet_for=2)
+    if hearing.calibration is Calibration.RATHER_NOT_ANSWER:
+        yield replace(plan("rather_not"), quiet_for=1)
+    if not hearing.corrects:
+        return
+    kept = [*(option.text for option in hearing.chosen if option.layer), *(each.word for each in turn.feelings)]
+    if hearing.mends:
+        parts = hearing.mends[0].text.split("，")
+        new = max(parts, key=lambda part: len(set(part) & set("".join(turn.typed))))
+        yield plan("mend", quote=turn.quote(new))
+    if hearing.calibration is Calibration.PARTLY_CONFIRM:
+        yield plan("partly_feeling", feeling=kept[-1]) if kept else plan("partly")
+    if hearing.unresolved and not turn.feelings:
+        yield plan("unresolved") if turn.focus else plan("deny")
+    if turn.focus or kept:
+        for each in story(turn):
+            if each.script.kind is not MoveKind.OWN_LIMIT and not (each.guess or each.words):
+                yield replace(each, lead="repair", anchored=False)
+        yield plan("repair_feeling", feeling=kept[-1] if kept else "")
+    question = turn.state.question
+    if question and question.key == "words":
+        yield plan("chose_none")
+    yield plan("deny" if question and question.kind == "guess" or not hearing.denied_words else "withdrawn")
+
+
+def requests(turn: Turn) -> Iterator[Plan]:
+    hearing = turn.hearing
+    if hearing.listening is not None:
+        yield plan("listen_on" if hearing.listening else "listen_off")
+    if hearing.preference and not turn.focus:
+        yield plan(f"prefers_{hearing.preference}")
+    if topic := next((topic for topic in turn.state.topics if topic.id == hearing.topic_id), None):
+        yield plan("turn_to_topic", quote=topic.label)
+
+
+def answers(turn: Turn) -> Iterator[Plan]:
+    """Takes up the answer to the guide's own question. An answer that comes with more story is left to the story."""
+    question, hearing = turn.state.question, turn.hearing
+    if hearing.dont_know and not turn.focus:
+        yield from _dont_know(turn)
+    if question and hearing.chosen and (len(turn.text) <= 12 or not turn.focus):
+        yield from _chosen(turn, question, hearing.chosen)
+    if turn.focus:
+        return
+    if question and hearing.answer is not None:
+        if question.kind == "closure":
+            yield plan("keep_talking")
+        yield from _prepared(question, "yes" if hearing.answer else "no")
+        if not hearing.answer:
+            yield plan("chose_none" if question.kind == "choice" else "said_no")
+    if hearing.calibration is Calibration.CONFIRM and not turn.state.heavy:
+        yield plan("confirm")
+
+
+def _dont_know(turn: Turn) -> Iterator[Plan]:
+    count = min(turn.memory.dont_knows + 1, MOST_DONT_KNOWS)
+    if count == 1 and not turn.replies:
+        yield from word_offer(turn, plan("cannot_say"))
+    if count == 1 and turn.knows(Layer.SITUATION):
+        yield plan("dont_know_yet")
+    yield from (plan(f"dont_know_{nth}") for nth in range(count, MOST_DONT_KNOWS + 1))
+
+
+def _chosen(turn: Turn, question: Question, chosen: tuple[Option, ...]) -> Iterator[Plan]:
+    if question.kind == "closure":
+        yield plan("keep_talking")
+    if len(chosen) > 1:
+        yield plan("chose_all")
+    word = chosen[0].text
+    if question.key == "start":
+        yield from _prepared(question, word) if word == question.options[0].text else ()
+        yield from word_offer(turn, plan("start_with_feeling"))
+    yield from _prepared(question, word)
+    ontology = turn.view.bundle.ontology
+    entries = [entry for entry in ontology.by_word.get(word, ()) if entry.layer is Layer.EMOTION]
+    if entries and not turn.state.heavy:
+        feeling = Feeling(word, word, 0, code=entries[0].id, pleasant=entries[0].pleasant)
+        for each in feeling_plans(turn, feeling):
+            yield replace(each, lead="chose_feeling", anchored=False, eager=True, slots=each.slots | {"quote": ""})
+    yield plan("chose_word" if chosen[0].layer else "chose", quote=word)
+
+
+def _prepared(question: Question, answer: str) -> Iterator[Plan]:
+    ask = phrasebook().questions.get(question.key)
+    if ask and answer in ask.after:
+        yield Plan(Script(name=f"after_{question.key}", says=ask.after[answer]))

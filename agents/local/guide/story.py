@@ -1,0 +1,155 @@
+"""Moves for what the user tells, in the order in which they are worth making."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from agents.local.guide.feelings import feeling_plans, may_guess, several_feelings, word_offer
+from agents.local.guide.observations import heavy_observations, observations
+from agents.local.guide.phrasebook import PATTERNS
+from agents.local.guide.plan import Plan, plan
+from agents.local.guide.turn import Turn
+from agents.notes import Constraint
+from agents.reading import slot
+from agents.vocabulary import Layer, Signal
+
+STRONG = 1.4  # an observation this telling comes before a named feeling or a weaker signal
+SHORT_MESSAGE = 5
+_LEADING = (
+    Signal.PASTED_CHAT,
+    Signal.SARCASM,
+    Signal.TORN,
+    Signal.UNSAID,
+    Signal.MISMATCH,
+    Signal.EXPECTATION,
+    Signal.SHOULD,
+    Signal.READS_OTHER,
+)
+_FOLLOWING = (Signal.SELF_BLAME, Signal.WISH, Signal.LETTING_DROP)
+_TRAILING = (Signal.BODY, Signal.ALWAYS, Signal.COMPARISON, Signal.OTHERS_FEELING)
+_BY_LAYER = {Layer.MEANING: "story_meaning", Layer.RESPONSE: "story_response", Layer.NEED: "wish"}
+
+
+def story(turn: Turn) -> Iterator[Plan]:
+    if not (turn.clauses or turn.feelings):
+        return
+    if turn.state.heavy:
+        yield from _heavy(turn)
+        return
+    if turn.state.listening and turn.memory.scripts[-1:] != ("listening",):
+        yield plan("listening")
+    outpouring = Signal.LONG_MESSAGE in turn.cues
+    for each in _particular(turn):
+        if turn.is_new(each.script.name):
+            yield replace(each, lead="outpouring") if outpouring else each
+    yield from _general(turn)
+
+
+def _heavy(turn: Turn) -> Iterator[Plan]:
+    found = [each for _, each in heavy_observations(turn)]
+    if turn.is_new("loss_news") and turn.is_new("heavy_news"):
+        news = next((each for each in found if each.script.name == "loss_news"), plan("heavy_news"))
+        yield replace(news, anchored=False)
+    yield from (replace(each, anchored=False) for each in found if each.script.name != "loss_news")
+    if len(turn.feelings) > 1:
+        yield plan("heavy_feelings", first=turn.feelings[-2].word, second=turn.feelings[-1].word)
+    if any(clause.asks for clause in turn.clauses):
+        yield plan("heavy_question")
+    if turn.feelings:
+        yield plan("heavy_feeling")
+    yield plan("heavy_more")
+
+
+def _particular(turn: Turn) -> Iterator[Plan]:
+    """Each of these is made once on a topic."""
+    found = observations(turn)
+    if not turn.is_glad:
+        yield from _signalled(turn, _LEADING)
+    yield from several_feelings(turn)
+    if not turn.is_glad and (match := PATTERNS["own_distinction"].search(turn.text)):
+        yield plan("own_distinction", second=turn.quote(match["second"]))
+    yield from _observed(turn, [each for score, each in found if score >= STRONG])
+    for feeling in reversed(turn.feelings):
+        if not feeling.vague:
+            yield from feeling_plans(turn, feeling)
+    if not turn.is_glad:
+        yield from _signalled(turn, _FOLLOWING)
+        yield from _link(turn)
+    yield from _observed(turn, [each for score, each in found if 1 <= score < STRONG])
+    for feeling in turn.feelings:
+        if feeling.vague and not turn.earlier_feelings:
+            yield from word_offer(turn, plan("vague", feeling=feeling.word), feeling.word)
+    if not turn.is_glad:
+        yield from _signalled(turn, _TRAILING)
+    yield from _observed(turn, [each for score, each in found if score < 1])
+    if not turn.is_glad and (match := PATTERNS["contrast"].search(turn.text)):
+        yield plan("contrast", first=turn.quote(match["first"]), second=turn.quote(match["second"]))
+
+
+def _signalled(turn: Turn, signals: tuple[Signal, ...]) -> Iterator[Plan]:
+    spans = {clause.span for clause in turn.clauses}
+    for signal in signals:
+        cue = turn.cues.get(signal)
+        if not cue or not any(clause.span in spans for clause in cue.clauses):
+            continue
+        first, second = turn.quote(cue.first), turn.quote(cue.second)
+        slots = {"first": first, "second": second, "hit": cue.marker, "quote": turn.quote(cue.clauses[0].text)}
+        if signal in (Signal.READS_OTHER, Signal.OTHERS_FEELING):
+            slots["person"] = slot(cue.first) or ""
+        elif signal is Signal.SHOULD:
+            slots["feeling"] = cue.first
+        elif signal is Signal.BODY:
+            slots["quote"] = first
+        yield plan(signal, **slots)
+
+
+def _observed(turn: Turn, plans: list[Plan]) -> Iterator[Plan]:
+    for each in plans:
+        guessing = replace(each, guess=each.script.guess)
+        # People who have told two things and named no feeling are helped by a word to push against.
+        if turn.replies and may_guess(turn, guessing.guess):
+            yield guessing
+        yield each
+        if not turn.replies and may_guess(turn, guessing.guess):
+            yield guessing
+
+
+def _link(turn: Turn) -> Iterator[Plan]:
+    if Constraint.STAY_ON_TOPIC in turn.constraints:
+        return
+    for clause in turn.clauses:
+        if (word := PATTERNS["telling"].search(clause.text)) and (quote := turn.quote(clause.text)):
+            for earlier in turn.earlier(*Layer):
+                if word[0] in earlier and earlier not in quote and quote not in earlier:
+                    yield plan("link", hit=word[0], earlier=earlier, quote=quote)
+                    return
+
+
+def _general(turn: Turn) -> Iterator[Plan]:
+    """For a story in which nothing particular was found."""
+    focus = turn.focus
+    if turn.state.listening:
+        yield plan("listening")
+    if turn.is_glad:
+        yield plan("glad_more" if turn.memory.glad else "glad")
+    if turn.view.may_offer_closure and turn.may_ask and turn.is_new("closure") and len(turn.text) <= 2 * SHORT_MESSAGE:
+        yield plan("closure")
+    asked = [clause for clause in turn.clauses if clause.asks and not clause.quoted]
+    if asked and asked[-1] is turn.clauses[-1]:
+        yield plan("story_wondering", quote=turn.quote(asked[-1].text))
+    if not focus or PATTERNS["unreadable"].match(turn.text.replace("，", "")):
+        return
+    if Signal.LONG_MESSAGE in turn.cues:
+        yield replace(plan("outpouring_focus"), lead="outpouring")
+    if len(turn.text) <= SHORT_MESSAGE and turn.replies:
+        yield replace(plan("story_short"), eager=True)
+    if focus.layer in _BY_LAYER:
+        yield replace(plan(_BY_LAYER[focus.layer]), eager=True)
+    if (cue := turn.cues.get(Signal.PLAIN_STORY)) and turn.is_new("story_span") and not turn.knows(Layer.EMOTION):
+        first, last = turn.quote(cue.first), turn.quote(cue.second)
+        yield replace(plan("story_span", first=first, quote=last), eager=True)
+    if len(turn.earlier_lines) > 2 and not turn.knows(Layer.EMOTION) and turn.memory.scripts[-1:] == ("story_more",):
+        yield from word_offer(turn, plan("unnamed"))
+    yield replace(plan("story_more" if turn.earlier_lines else "story_opening"), eager=True)
+    yield plan("just_ask")
+    yield plan("listening")
+    yield from word_offer(turn, plan("unnamed"))

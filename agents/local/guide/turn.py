@@ -1,0 +1,168 @@
+"""What the guide knows when it chooses a reply, and what it may do."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from zlib import crc32
+
+from agents.local.guide.phrasebook import PATTERNS, asks_something
+from agents.local.memory import GuideMemory
+from agents.notes import Constraint, Mood
+from agents.reading import Clause, Feeling, slot
+from agents.state import Basis, Item, Message
+from agents.text import fold
+from agents.view import View
+from agents.vocabulary import Layer, Preference, Signal
+
+LONGEST_QUOTE = 24
+RECENT_LINES = 24
+_PRONOUNS = "他她它对别人大"
+
+
+class Turn:
+    def __init__(self, view: View) -> None:
+        self.view, self.state, self.hearing, self.reading = view, view.state, view.hearing, view.reading
+        self.cues = self.reading.cues
+        self.constraints = view.notes.constraints
+        # A preference is followed from the moment it is voiced; accepting it only makes it last.
+        self.preferences = {*self.state.preferences, *self.state.offered_preferences}
+        self.replies: list[Message] = [message for message in self.state.messages if message.role == "assistant"]
+        self.said = "\n".join(reply.text for reply in self.replies)
+        self.seed = crc32(f"{self.state.messages[0].text}{self.state.turn}".encode(errors="replace"))
+        subjects = self.state.closed_subjects
+        self.banned = (
+            *(fold(rejection.text) for rejection in self.state.do_not_restate),
+            *(subject.removeprefix("我").removeprefix("的") or subject for subject in subjects),
+        )
+
+    @cached_property
+    def memory(self) -> GuideMemory:
+        memory, topic = self.state.guide, self.state.active_topic
+        if not topic or topic.id == memory.topic_id:
+            return memory
+        if memory.topic_id is None:
+            return memory.but(topic_id=topic.id)
+        return memory.but(topic_id=topic.id, scripts=memory.scripts[-1:], questions=(), glad=False)
+
+    def is_new(self, script: str) -> bool:
+        return script not in self.memory.scripts
+
+    def is_sayable(self, text: str) -> bool:
+        folded = fold(text) if self.banned else ""
+        return not any(word in folded for word in self.banned)
+
+    @cached_property
+    def clauses(self) -> tuple[Clause, ...]:
+        """This turn's story, without what belongs to a topic that is set aside or closed."""
+        aside = {clause.span for matter in self.reading.topics[1:] for clause in matter.clauses} | self.hearing.asides
+        return tuple(
+            clause
+            for clause in self.reading.clauses
+            if clause.text and clause.span not in aside and self.is_sayable(clause.text)
+        )
+
+    @cached_property
+    def text(self) -> str:
+        return "，".join(clause.link + clause.text for clause in self.clauses)
+
+    @cached_property
+    def typed(self) -> tuple[str, ...]:
+        """Every span of this turn, folded but otherwise as typed."""
+        return tuple(fold(span.text) for span in self.view.spans)
+
+    @cached_property
+    def feelings(self) -> tuple[Feeling, ...]:
+        aside = {clause.span for matter in self.reading.topics[1:] for clause in matter.clauses}
+        return tuple(each for each in self.reading.own_feelings if each.span not in aside and self.is_sayable(each.word))
+
+    @cached_property
+    def focus(self) -> Clause | None:
+        """The clause most worth answering: telling, quotable and late."""
+        told = [clause for clause in self.clauses if clause.salience > 0]
+        return max(
+            told,
+            key=lambda clause: (
+                bool(self.quote(clause.text)),
+                clause.salience + min(len(clause.text), 10) / 10 + clause.span / len(self.reading.clauses) / 2,
+            ),
+            default=None,
+        )
+
+    def quote(self, text: str) -> str:
+        """The text, if it can stand between quotation marks, with its Latin letters as they were typed."""
+        if not 2 <= len(text) <= LONGEST_QUOTE or PATTERNS["unquotable"].search(text) or not self.is_sayable(text):
+            return ""
+        if text != text.upper():
+            for span, folded in zip(self.view.spans, self.typed, strict=True):
+                if (at := folded.find(text)) >= 0:
+                    return "".join(a if a.isascii() else b for a, b in zip(span.text[at:], text, strict=False))
+        return text
+
+    @cached_property
+    def lines(self) -> tuple[Item, ...]:
+        return self.state.open_items
+
+    @cached_property
+    def earlier_lines(self) -> tuple[Item, ...]:
+        """The latest lines of this topic that the user said before this turn."""
+        cited = {span.evidence_id for span in self.view.spans}
+        return tuple(
+            line
+            for line in self.lines[-RECENT_LINES:]
+            if line.basis is not Basis.INFERRED and cited.isdisjoint(line.evidence_ids) and self.is_sayable(line.text)
+        )
+
+    def earlier(self, *layers: Layer) -> list[str]:
+        """Quotable clauses of the earlier lines in these layers, oldest first."""
+        parts = (part for line in self.earlier_lines if line.layer in layers for part in line.text.split("，"))
+        return [part for part in parts if len(part) > 3 and self.quote(part)]
+
+    def knows(self, layer: Layer) -> bool:
+        return any(line.layer is layer for line in self.lines)
+
+    @cached_property
+    def earlier_feelings(self) -> tuple[str, ...]:
+        words = self.view.bundle.ontology.by_word
+        return tuple(line.text for line in self.earlier_lines if line.layer is Layer.EMOTION and line.text in words)
+
+    @cached_property
+    def slots(self) -> dict[str, str]:
+        """What any phrasing may use. A plan's own slots go on top."""
+        events = self.earlier(Layer.SITUATION)
+        fresh = [event for event in events if all(event not in reply.text for reply in self.replies[-2:])]
+        people = (name for name in self.reading.people if name[0] not in _PRONOUNS and self.is_sayable(name))
+        return {
+            "quote": self.quote(self.focus.text) if self.focus else "",
+            "feeling": _last(feeling.word for feeling in self.feelings),
+            "person": slot(next(people, "")) or "",
+            "earlier": max(fresh[:3], key=len, default=""),
+            "latest": _last(events),
+            "known": max(events[:3], key=len, default="") or _last(self.quote(line.text) for line in self.earlier_lines),
+            "earlier_feeling": _last(self.earlier_feelings),
+        }
+
+    @cached_property
+    def is_glad(self) -> bool:
+        if self.state.heavy or Signal.SARCASM in self.cues or any(not each.pleasant for each in self.feelings):
+            return False
+        return Signal.PLEASANT in self.cues or self.memory.glad
+
+    @property
+    def is_brief(self) -> bool:
+        return Preference.SHORTER in self.preferences or self.view.notes.mood is Mood.DRAINED
+
+    def asked_within(self, replies: int) -> int:
+        return sum(asks_something(reply.text) for reply in self.replies[-replies:])
+
+    @cached_property
+    def may_ask(self) -> bool:
+        if self.state.listening or self.state.turn < self.memory.quiet_until or self.asked_within(2) == 2:
+            return False
+        if Constraint.NO_QUESTION in self.constraints or self.view.notes.mood in (Mood.POURING, Mood.STRAINED):
+            return False
+        if self.state.heavy:
+            return len(self.replies) >= 2 and not self.asked_within(3)
+        return Preference.FEWER_QUESTIONS not in self.preferences or not self.asked_within(3)
+
+
+def _last(texts: Iterable[str]) -> str:
+    return next((text for text in reversed(list(texts)) if text), "")
