@@ -62,7 +62,9 @@ def word_offer(turn: Turn, opening: Plan, vague_word: str = "") -> Iterator[Plan
     usable = [
         word
         for word in words
-        if mentioned.isdisjoint(_codes(turn, word)) and turn.is_sayable(word) and not check_label(word, turn.view.grounds)
+        if mentioned.isdisjoint(_codes(turn, word))
+        and turn.is_sayable(word)
+        and not check_label(word, turn.view.grounds)
     ]
     if len(usable) > 1:
         yield replace(opening, words=tuple(Option(text=word, layer=Layer.EMOTION) for word in usable[:WORDS_OFFERED]))
@@ -71,7 +73,13 @@ def word_offer(turn: Turn, opening: Plan, vague_word: str = "") -> Iterator[Plan
 def may_guess(turn: Turn, word: str) -> bool:
     """Once at most, early, and only a feeling that has not come up in any way: denied, negated or someone else's."""
     state = turn.state
-    if not word or not turn.may_ask or state.turn > LAST_TURN_TO_GUESS or state.corrections or turn.knows(Layer.EMOTION):
+    if (
+        not word
+        or not turn.may_ask
+        or state.turn > LAST_TURN_TO_GUESS
+        or state.corrections
+        or turn.knows(Layer.EMOTION)
+    ):
         return False
     if Preference.NO_GUESSES in turn.preferences or Constraint.NO_GUESS in turn.constraints:
         return False

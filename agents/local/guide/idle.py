@@ -21,7 +21,7 @@ def idle(turn: Turn) -> Iterator[Plan]:
     state = turn.state
     if not any(char.isalnum() for text in turn.typed for char in text) or all(map(PATTERNS["sigh"].match, turn.typed)):
         yield plan("wordless" if turn.replies else "wordless_opening")
-    elif not (turn.hearing.nothing_new or turn.focus and not _is_unreadable(turn) or state.heavy or state.listening):
+    elif not (turn.hearing.nothing_new or (turn.focus and not _is_unreadable(turn)) or state.heavy or state.listening):
         if all(reply.move is not MoveKind.OWN_LIMIT for reply in turn.replies[-REPLIES_BETWEEN_LIMITS:]):
             yield plan("unread")
         yield plan("kept_as_written")

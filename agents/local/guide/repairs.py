@@ -41,7 +41,7 @@ def corrections(turn: Turn) -> Iterator[Plan]:
     question = turn.state.question
     if question and question.key == "words":
         yield plan("chose_none")
-    yield plan("deny" if question and question.kind == "guess" or not hearing.denied_words else "withdrawn")
+    yield plan("deny" if (question and question.kind == "guess") or not hearing.denied_words else "withdrawn")
 
 
 def requests(turn: Turn) -> Iterator[Plan]:

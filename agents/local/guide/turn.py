@@ -72,7 +72,9 @@ class Turn:
     @cached_property
     def feelings(self) -> tuple[Feeling, ...]:
         aside = {clause.span for matter in self.reading.topics[1:] for clause in matter.clauses}
-        return tuple(each for each in self.reading.own_feelings if each.span not in aside and self.is_sayable(each.word))
+        return tuple(
+            each for each in self.reading.own_feelings if each.span not in aside and self.is_sayable(each.word)
+        )
 
     @cached_property
     def focus(self) -> Clause | None:
@@ -136,7 +138,8 @@ class Turn:
             "person": slot(next(people, "")) or "",
             "earlier": max(fresh[:3], key=len, default=""),
             "latest": _last(events),
-            "known": max(events[:3], key=len, default="") or _last(self.quote(line.text) for line in self.earlier_lines),
+            "known": max(events[:3], key=len, default="")
+            or _last(self.quote(line.text) for line in self.earlier_lines),
             "earlier_feeling": _last(self.earlier_feelings),
         }
 

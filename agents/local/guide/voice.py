@@ -64,7 +64,9 @@ class Voice:
                 yield body
         if self.plan.insists:
             openers = phrasebook().scripts["again"].says
-            yield from self._wordings([o + way[:-1].replace("。", "；") + "。" for o in openers for way in self.script.says])
+            yield from self._wordings(
+                [o + way[:-1].replace("。", "；") + "。" for o in openers for way in self.script.says]
+            )
 
     def _wordings(self, templates: Sequence[str]) -> Iterator[Wording]:
         """Those that can be said, the best first: unused, true to the preferences, then in a varying order."""
@@ -106,7 +108,9 @@ class Voice:
     def _later(self) -> Wording:
         cited = {span.evidence_id for span in self.turn.view.spans}
         topics = self.turn.state.topics
-        labels = tuple(each.label for each in topics if each.status == "later" and cited.intersection(each.evidence_ids))
+        labels = tuple(
+            each.label for each in topics if each.status == "later" and cited.intersection(each.evidence_ids)
+        )
         self.slots["topics"] = listed(labels)
         return self._first("later") if labels else Wording()
 
@@ -124,7 +128,9 @@ class Voice:
             return Ending(self._first("guess"), guess)
         if self.script.chips:
             options = tuple(Option(text=chip) for chip in self.script.chips)
-            return Ending(question=Question(kind="choice", key="start", options=options), chips=(*self.script.chips, way_out))
+            return Ending(
+                question=Question(kind="choice", key="start", options=options), chips=(*self.script.chips, way_out)
+            )
         # Two questions running are allowed, but most moves can stand without one.
         rests = turn.asked_within(1) and not (plan.eager or self.script.must_ask) and turn.seed % 3
         if not turn.may_ask or rests or plan.quiet_for:
