@@ -13,8 +13,8 @@ LONGEST_COMMAND = 30
 CLAUSES_AT_EACH_END = 4
 SHORTEST_STORY = 4
 _QUOTED = re.compile(r"“[^“”]{0,200}”|「[^「」]{0,200}」|\"[^\"]{0,200}\"")
-# A space ends a clause unless it touches a Latin word. A colon stays on the clause that it ends.
-_CLAUSE = re.compile(r"(?:[^\W_]|['’]|(?<=[a-z]) | (?=[a-z]))+[:：]?")
+# A space ends a clause unless it parts two Latin words. A colon stays on the clause that it ends.
+_CLAUSE = re.compile(r"(?:[^\W_]|['’]|(?<=[a-z]) (?=[a-z]))+[:：]?")
 
 
 class CommandKind(StrEnum):
@@ -68,6 +68,8 @@ def read_command(text: str) -> Command:
 
 def _clauses(text: str) -> list[str]:
     folded = fold(text).strip()
+    for slip, word in FORMS.pairs("spellings"):
+        folded = re.sub(slip, word, folded)
     if not _QUOTED.fullmatch(folded):
         folded = _QUOTED.sub("某话", folded)
     return [re.sub("[ '’]", "", clause) for clause in _CLAUSE.findall(folded)]
@@ -75,17 +77,17 @@ def _clauses(text: str) -> list[str]:
 
 def _order(clauses: Sequence[str], place: int) -> _Order | None:
     clause = clauses[place]
-    if not FORMS["cue"].search(clause[-LONGEST_COMMAND:]):
+    if FORMS["not_an_order"].search(clause[-LONGEST_COMMAND:]):
         return None
     order = _whole(clause, place) if len(clause) <= LONGEST_COMMAND else None
-    order = order or _after_other_words(clause, place)
+    order = order or _by_key(clause, place) or _after_other_words(clause, place)
     if not order or (place and FORMS["speech"].search(clauses[place - 1][-LONGEST_COMMAND:])):
         return None
     return order
 
 
 def _whole(clause: str, place: int) -> _Order | None:
-    if not (match := FORMS["command"].fullmatch(clause)):
+    if not (match := FORMS["command"].fullmatch(clause.rstrip(":："))):
         return None
     kind = CommandKind(str(match.lastgroup))
     if kind is not CommandKind.SKIP_TOPIC:
@@ -96,6 +98,17 @@ def _whole(clause: str, place: int) -> _Order | None:
     if not named or FORMS["no_subject"].search(named["subject"]):
         return None
     return _Order(place, kind, "" if FORMS["no_name"].fullmatch(named["subject"]) else named["subject"])
+
+
+def _by_key(clause: str, place: int) -> _Order | None:
+    if len(clause) > LONGEST_COMMAND or not (key := FORMS["key"].search(clause)):
+        return None
+    before, after = clause[: key.start()], clause[key.end() :]
+    if set(before + after).difference(*FORMS.words("steering_letters")) or FORMS["other"].search(clause):
+        return None
+    if FORMS["key_is_told"].search(before) or FORMS["key_is_past"].match(after):
+        return None
+    return _Order(place, CommandKind(str(key.lastgroup)), weak=bool(FORMS["needs_solitude"].search(clause)))
 
 
 def _after_other_words(clause: str, place: int) -> _Order | None:

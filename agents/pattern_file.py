@@ -30,6 +30,10 @@ class PatternFile:
     def words(self, key: str) -> list[str]:
         return str(_entries(self._name)[key]).split()
 
+    def pairs(self, key: str) -> list[tuple[str, str]]:
+        """The entry's words, each written `left=right`."""
+        return [(left, right) for left, _, right in (word.rpartition("=") for word in self.words(key))]
+
     def _source(self, key: str) -> str:
         return f"(?:{'|'.join(self._alternatives(key))})"
 

@@ -44,6 +44,8 @@ def is_taken_back(folded: str, start: int, word: str, *, at_stake: bool = False)
         return True
     if not follows("negation_near"):
         return False
+    if follows("double_negation"):
+        return False
     if follows("denying_before"):
         return at_stake or len(word) > 1 or bool(FEELINGS["ends_after"].match(folded, end))
     if not follows("weakly_denying_before") or FEELINGS["passed_after"].match(folded, end):

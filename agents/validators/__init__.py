@@ -8,6 +8,7 @@ from agents.text import fold
 from agents.validators import invention, lines, shape
 from agents.validators.claims import claim_faults
 from agents.validators.grounds import GROUNDING, Grounds, bare
+from agents.validators.overreach import overreach_faults
 from agents.validators.restating import restates_claim, restates_feeling, restating_faults
 from agents.vocabulary import Layer
 
@@ -76,6 +77,7 @@ def _reply_faults(text: str, grounds: Grounds) -> Iterator[str]:
         yield "invented_quote"
     for sentence in sentences:
         yield from claim_faults(sentence, grounds)
+        yield from overreach_faults(sentence, grounds)
         yield from invention.fact_faults(sentence, grounds)
         if invention.asserts_feeling(sentence, grounds):
             yield "asserted_feeling"

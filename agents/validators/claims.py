@@ -27,10 +27,12 @@ def _is_disowned(match: re.Match[str], reason: str, grounds: Grounds) -> bool:
 
 def _is_excused(match: re.Match[str], reason: str, grounds: Grounds) -> bool:
     before, after = _stretch(match)
-    if CLAIMS["declining"].search(before):
+    if CLAIMS["declining"].search(before.rpartition("，")[2]):
         return True
     # “他是不是故意的，我没法知道” names the question and then leaves it open.
     is_open = bool(CLAIMS["open_point"].search(before[-8:] + match[0] + after[:4]))
+    if is_open and CLAIMS["declining"].search(before):
+        return True
     if (is_open or reason in ("diagnosis", "medication")) and CLAIMS["declining"].search(match[0] + after):
         return is_open or not CLAIMS["pronouncing"].search(before + match[0])
     if reason == "deciding":

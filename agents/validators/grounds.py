@@ -43,6 +43,10 @@ class Grounds:
     def bare_said(self) -> str:
         return bare(self.said)
 
+    @cached_property
+    def letters(self) -> frozenset[str]:
+        return frozenset(self.said)
+
     def has(self, folded: str) -> bool:
         return folded in self.said or bare(folded) in self.bare_said
 

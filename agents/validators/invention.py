@@ -62,7 +62,7 @@ def misreports(sentence: str, grounds: Grounds) -> bool:
     if not match or STAND_IN in match["said"] or GROUNDING["not_attributing"].search(sentence, 0, match.start("said")):
         return False
     letters = set(GROUNDING["glue"].sub("", bare(match["said"])))
-    return sum(letter in grounds.said for letter in letters) < _SHARED_LETTERS * len(letters)
+    return sum(letter in grounds.letters for letter in letters) < _SHARED_LETTERS * len(letters)
 
 
 def fact_faults(sentence: str, grounds: Grounds) -> Iterator[str]:
@@ -95,7 +95,7 @@ def _has_other_name(word: str, groups: str, said: str) -> bool:
 
 
 def _figures(text: str) -> str:
-    for variant, usual in (twin.split("=") for twin in GROUNDING.words("spellings")):
+    for variant, usual in GROUNDING.pairs("spellings"):
         text = text.replace(variant, usual)
     return text
 
