@@ -23,6 +23,8 @@ STATUSES = {
     "not_found": 404,
     "no_such_route": 404,
     "item_not_found": 404,
+    "reply_not_found": 404,
+    "report_not_found": 404,
     "conversation_closed": 409,
     "conversation_full": 409,
     "not_allowed_now": 409,
@@ -31,6 +33,7 @@ STATUSES = {
     "turn_id_reused": 409,
     "body_too_large": 413,
     "rate_limited": 429,
+    "too_many_reports": 429,
     "server_error": 500,
     "storage_unavailable": 503,
 }

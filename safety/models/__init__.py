@@ -1,3 +1,21 @@
+from safety.models.audit import AuditEntry, AuditHead
+from safety.models.deadlines import Alert, Deadline, Priority
+from safety.models.holds import Hold
+from safety.models.hotlines import Hotline
+from safety.models.incidents import Incident
 from safety.models.keys import DataKey
+from safety.models.reports import Attachment, Report
 
-__all__ = ["DataKey"]
+__all__ = [
+    "Alert",
+    "Attachment",
+    "AuditEntry",
+    "AuditHead",
+    "DataKey",
+    "Deadline",
+    "Hold",
+    "Hotline",
+    "Incident",
+    "Priority",
+    "Report",
+]

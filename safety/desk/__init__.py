@@ -1,0 +1,1 @@
+"""The safety team's work: reports, holds, incidents and hotlines."""

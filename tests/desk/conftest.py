@@ -1,0 +1,45 @@
+import pytest
+from django.contrib.auth.models import Permission, User
+from django.test import Client
+
+from safety.models import Report
+
+MARKER = "紫罗兰色的自行车"
+STORY = f"我那辆{MARKER}被偷了，我很难过"
+
+
+@pytest.fixture
+def hosted(settings):
+    settings.MOODLENS_HOSTED = True
+
+
+@pytest.fixture
+def send_report(person):
+    def send(kind="other", text=False, **fields):
+        if not person.conversation["messages"]:
+            person.say(STORY)
+        body = {"messageId": person.conversation["messages"][-1]["id"], "kind": kind, "includeText": text}
+        return person.post("reports", body | fields)
+
+    return send
+
+
+@pytest.fixture
+def report(send_report):
+    return lambda *args, **kwargs: Report.objects.get(pk=send_report(*args, **kwargs).json()["id"])
+
+
+@pytest.fixture
+def staff(transactional_db):
+    """A signed-in member of staff, with every desk permission but those in `without`."""
+
+    def make(name="lin", without=()):
+        user = User.objects.create_user(name, f"{name}@example.org", is_staff=True)
+        permissions = Permission.objects.filter(content_type__app_label="safety").exclude(codename__in=without)
+        user.user_permissions.set(permissions)
+        client = Client()
+        client.force_login(user)
+        client.user = user
+        return client
+
+    return make
