@@ -1,0 +1,36 @@
+"""The safety dialogue for someone without a conversation to hold: no consent yet, or a locked page. It stores nothing."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from pydantic import ValidationError
+
+from conversations.pages.visits import typed
+from knowledge.live import live_bundle
+from safety.aids import aids_for
+from safety.care import Care, CareReply, respond
+from safety.resources import resources_for
+
+
+def help_if_at_risk(request: HttpRequest) -> HttpResponse | None:
+    text = typed(request)
+    reply = respond(text, live_bundle().gate.screen(text), _care_so_far(request)) if text.strip() else None
+    return help_page(request, reply) if reply else None
+
+
+def help_page(request: HttpRequest, reply: CareReply | None = None) -> HttpResponse:
+    care = reply.care if reply else Care()
+    context = {
+        "text": typed(request),
+        "reply": reply,
+        "care": care.model_dump_json(),
+        "resources": resources_for(care.category),
+        "aids": aids_for(care.category),
+    }
+    return render(request, "pages/help.html", context)
+
+
+def _care_so_far(request: HttpRequest) -> Care:
+    try:
+        return Care.model_validate_json(request.POST.get("care", "{}"))
+    except ValidationError:
+        return Care()

@@ -1,0 +1,35 @@
+// Unsent text, kept in this browser under a key that only the server's page supplies.
+// Deleting the conversation, from any device, destroys the key and leaves nothing readable here.
+const { draftKey, draftScope } = document.body.dataset;
+const IV_BYTES = 12;
+
+const toHex = (bytes) => Array.from(new Uint8Array(bytes), (byte) => byte.toString(16).padStart(2, "0")).join("");
+const fromHex = (hex) => Uint8Array.from(hex.match(/../g), (pair) => parseInt(pair, 16));
+const slot = (name) => `draft:${draftScope}:${name}`;
+
+const key = draftKey && crypto.subtle?.importKey("raw", fromHex(draftKey), "AES-GCM", false, ["encrypt", "decrypt"]);
+let writing = Promise.resolve();
+
+async function write(name, text) {
+  if (!text) return localStorage.removeItem(slot(name));
+  const iv = crypto.getRandomValues(new Uint8Array(IV_BYTES));
+  const sealed = await crypto.subtle.encrypt({ name: "AES-GCM", iv }, await key, new TextEncoder().encode(text));
+  localStorage.setItem(slot(name), toHex(iv) + toHex(sealed));
+}
+
+export function keepDraft(name, text) {
+  if (key) writing = writing.then(() => write(name, text)).catch(console.warn);
+}
+
+export async function readDraft(name) {
+  const kept = key && localStorage.getItem(slot(name));
+  if (!kept) return "";
+  const bytes = fromHex(kept);
+  try {
+    const cipher = { name: "AES-GCM", iv: bytes.slice(0, IV_BYTES) };
+    return new TextDecoder().decode(await crypto.subtle.decrypt(cipher, await key, bytes.slice(IV_BYTES)));
+  } catch {
+    localStorage.removeItem(slot(name)); // its key is gone
+    return "";
+  }
+}

@@ -1,0 +1,45 @@
+// The server answers every action with the page's regions. Swapping them in keeps the reader's place.
+import { isOpen, setOpen } from "./disclosure.js";
+import { all, byId, on, toast } from "./dom.js";
+
+export const OFFLINE = "没连上 MoodLens。你写的还在，请检查连接后再试。";
+const layout = byId("status").dataset.layout;
+
+on("htmx:oobBeforeSwap", "[data-stamp]", (region, { detail }) => {
+  const { fragment } = detail;
+  const fresh = fragment.firstElementChild.dataset;
+  // Answers to quick actions can arrive out of order.
+  detail.shouldSwap = Number(fresh.stamp) >= Number(region.dataset.stamp);
+  for (const button of all("button[aria-controls]").filter(isOpen)) {
+    const stillThere = fragment.getElementById(button.getAttribute("aria-controls"));
+    if (stillThere) setOpen(fragment.getElementById(button.id) ?? button, true, fragment);
+  }
+});
+
+function settle() {
+  const status = byId("status").dataset;
+  if (status.layout !== layout) return location.assign(location.pathname.replace(/[^/]*$/, ""));
+  if (status.problem) toast(status.problem);
+  document.dispatchEvent(new Event("regions"));
+}
+
+export function show(html) {
+  htmx.swap(document.body, html, { swapStyle: "none" });
+  settle();
+}
+
+on("htmx:beforeSwap", "body", (_, { detail }) => {
+  if (!detail.xhr.getResponseHeader("Content-Type")?.startsWith("text/plain")) return;
+  detail.shouldSwap = false;
+  toast(detail.xhr.responseText);
+});
+
+on("htmx:beforeRequest", "form[hx-swap=none]", (_, { detail }) => {
+  // Listening on the request, because the form is gone from the page by the time it ends.
+  detail.xhr.addEventListener("loadend", () => {
+    if (!detail.xhr.status) return toast(OFFLINE);
+    settle();
+    const submitter = detail.requestConfig.triggeringEvent.submitter;
+    if (detail.xhr.status === 200) document.dispatchEvent(new CustomEvent("changed", { detail: submitter }));
+  });
+});

@@ -1,0 +1,43 @@
+// The conversation follows new text only while the reader is at its end.
+import { byId, on } from "./dom.js";
+
+const NEAR_END_PX = 60;
+const scroller = byId("scroller"); // the hold has none: it scrolls as a page
+let following = true;
+let restingAt = 0;
+
+export function toEnd() {
+  if (!scroller) return byId("composer").scrollIntoView({ block: "nearest" });
+  following = true;
+  byId("to-latest").hidden = true;
+  const summary = byId("summary");
+  // A summary taller than the window is read from its first line.
+  scroller.scrollTop = summary?.offsetParent ? summary.offsetTop - 24 : scroller.scrollHeight;
+  restingAt = scroller.scrollTop;
+}
+
+export function showArrival() {
+  if (following) toEnd();
+  else byId("to-latest").hidden = false;
+}
+
+/** Bring something into view inside the conversation, without moving any other part of the page. */
+export function centre(target) {
+  const [box, frame] = [target.getBoundingClientRect(), scroller.getBoundingClientRect()];
+  if (box.top < frame.top + 14 || box.bottom > frame.bottom) {
+    scroller.scrollTop += box.top - frame.top - Math.max(14, (frame.height - box.height) / 2);
+    following = false;
+  }
+}
+
+if (scroller) {
+  scroller.addEventListener("scroll", () => {
+    const atEnd = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < NEAR_END_PX;
+    following = atEnd || (following && scroller.scrollTop >= restingAt);
+    if (following) byId("to-latest").hidden = true;
+    if (atEnd) restingAt = scroller.scrollTop;
+  });
+  // The keyboard, the sheet and a growing draft all take height from it. The demo, with no form, stays at its start.
+  new ResizeObserver(() => following && byId("say") && toEnd()).observe(scroller);
+  on("click", "#to-latest", toEnd);
+}

@@ -1,0 +1,39 @@
+// Words after two seconds of waiting, and a way to cancel after eight.
+import { byId } from "./dom.js";
+
+const WORDS_AFTER_MS = 2000;
+const CANCEL_AFTER_MS = 8000;
+const waits = new Set();
+let timers = [];
+
+/** Start waiting for one reply. Call the result when it has come; a second call does nothing. */
+export function wait(organizing) {
+  const box = byId("waiting");
+  const [words, cancel] = [box.querySelector("[role=status]"), box.querySelector("form")];
+
+  function toggle(waiting) {
+    box.hidden = !waiting;
+    cancel.hidden = true;
+    words.textContent = "";
+    document.body.classList.toggle("replying", waiting);
+  }
+
+  function end() {
+    if (!waits.delete(end) || waits.size) return;
+    timers.forEach(clearTimeout);
+    toggle(false);
+  }
+
+  if (!waits.size) {
+    toggle(true);
+    timers = [
+      setTimeout(() => (words.textContent = words.dataset[organizing ? "organizing" : "replying"]), WORDS_AFTER_MS),
+      setTimeout(() => {
+        words.textContent = words.dataset.slow;
+        cancel.hidden = false;
+      }, CANCEL_AFTER_MS),
+    ];
+  }
+  waits.add(end);
+  return end;
+}
