@@ -61,7 +61,9 @@ def _refused(request: Visit, refusal: Refusal) -> HttpResponse:
     if request.htmx:
         if help_page:
             return HttpResponseClientRedirect(reverse("help"))
-        return HttpResponse(status=status_of(refusal), content=refusal.message, content_type="text/plain; charset=utf-8")
+        return HttpResponse(
+            status=status_of(refusal), content=refusal.message, content_type="text/plain; charset=utf-8"
+        )
     if help_page:
         return help_page
     if refusal.code == "locked":
