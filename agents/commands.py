@@ -117,7 +117,7 @@ def _after_other_words(clause: str, place: int) -> _Order | None:
     if not match:
         return None
     before = clause[: match.start()]
-    if FORMS["in_story"].search(before[-8:]):
+    if FORMS["in_story"].search(before[-8:]) and not FORMS["own_wish"].search(before):
         return None
     return _Order(place, CommandKind(str(match.lastgroup)), with_story=_tells_story(before))
 

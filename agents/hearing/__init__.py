@@ -15,6 +15,7 @@ from agents.text import fold
 from agents.vocabulary import Layer
 
 _NO_QUESTION = Question(kind="open")
+RETRACTED_LINES = 2
 _HALVES = {"first_half", "second_half"}
 
 
@@ -86,7 +87,7 @@ class _Listener:
     def answer(self) -> bool | None:
         if self.kinds & {"no", "wrong", "neither"}:
             return False
-        if self.kinds & {"yes", "somewhat"}:
+        if self.kinds & {"yes", "somewhat"} or ("okay" in self.kinds and self.question.kind in ("yes_no", "closure")):
             return True
         if any(fold(option.text) in self.denials.words for option in self.question.options):
             return False
@@ -103,15 +104,25 @@ class _Listener:
     @cached_property
     def chosen(self) -> list[Option]:
         options = self.question.options
-        if self.kinds & _HALVES and len(options) == 2:
-            return [options[0] if "first_half" in self.kinds else options[1]]
+        if self.halves:
+            return self.halves[:1]
         taken = self.choice.taken or (list(options) if self.answer and len(options) == 1 else [])
         return [
             option for option in taken if option not in self.refused and fold(option.text) not in self.denials.words
         ]
 
     @cached_property
+    def halves(self) -> list[Option]:
+        """After “前半句对”: the half that the user keeps, then the other. Empty if we did not say two things."""
+        parts = [option.but(text=text) for option in self.question.options for text in option.text.split("，")]
+        if len(parts) != 2 or not self.kinds & _HALVES:
+            return []
+        return parts if "first_half" in self.kinds else parts[::-1]
+
+    @cached_property
     def refused(self) -> list[Option]:
+        if self.halves:
+            return self.halves[1:]
         if self.question.kind == "guess" and self.answer is False and not self.choice.taken and not self.repair:
             return list(self.question.options)
         return self.choice.refused
@@ -140,6 +151,8 @@ class _Listener:
     def repair(self) -> mends.Repair:
         if not self.lines or self.denials.words:
             return mends.Repair()
+        if "retracts" in self.kinds:
+            return mends.Repair(denied_ids=[line.id for line in self.recent_lines[-RETRACTED_LINES:]])
         story = [clause for clause in self.clauses if clause.number not in self.remarks.asides]
         facts, recent = (
             [line for line in among if line.layer is not Layer.EMOTION] for among in (self.lines, self.recent_lines)
@@ -169,4 +182,4 @@ class _Listener:
             return False
         if self.chosen:
             return all(REMARKS["closure_accepting"].search(option.text) for option in self.chosen)
-        return "enough" in self.kinds or ("yes" in self.kinds and self.answer is True)
+        return "enough" in self.kinds or ("somewhat" not in self.kinds and self.answer is True)

@@ -10,6 +10,8 @@ from agents.state import Basis, Item
 from agents.text import fold
 from agents.vocabulary import Layer
 
+LONGEST_CLAUSE = 200
+
 
 @dataclass
 class Denials:
@@ -25,22 +27,30 @@ def find_denials(
 ) -> Denials:
     """`offered` is the folded text of the last reply and its options."""
     denials = Denials()
-    feelings = [line for line in lines if line.layer is Layer.EMOTION]
-    on_the_table = "，".join([offered, *(fold(line.text) for line in feelings)])
+    written = [fold(line.text) for line in lines if line.layer is Layer.EMOTION]
+    on_the_table = "，".join([offered, *written])
+    aimed, restated = set(), False
     for clause in clauses:
-        rest = clause.text
-        for start, word in _named(clause.text, ontology):
-            if is_taken_back(clause.text, start, word, at_stake=word in on_the_table):
+        rest = text = FEELINGS["split_word"].sub(r"生气\g<target>", clause.text[:LONGEST_CLAUSE])
+        for start, word in _named(text, written, ontology):
+            marked = text.replace(word, "§")
+            if FEELINGS["aimed"].search(marked):
+                aimed.add(word)
+            if is_taken_back(text, start, word, at_stake=word in on_the_table):
                 denials.words.append(word)
                 rest = rest.replace(word, "")
             else:
                 denials.kept.append(word)
-        if rest != clause.text and len(rest) <= LONGEST_REMARK and not FEELINGS["around_denial"].sub("", rest):
+                restated |= bool(FEELINGS["restated"].fullmatch(marked))
+        is_all_denial = rest != text and len(rest) <= LONGEST_REMARK and not FEELINGS["around_denial"].sub("", rest)
+        # Unprompted, “我不伤心” is something that the user has to tell.
+        if is_all_denial and (denials.words[-1] in on_the_table or not FEELINGS["plain_statement"].fullmatch(rest)):
             denials.asides.add(clause.number)
-    if slipped and denials.kept and not denials.words:
-        denials.words += _mistyped(denials.kept, feelings)
-    # “不是气他，是气我自己” keeps the feeling and moves it.
-    moved = set(denials.words) & set(denials.kept)
+    if slipped and restated and not denials.words:  # “打错了，是寒心” replaces the feeling written last
+        denials.words += [text for text in written[-1:] if not any(word in text for word in denials.kept)]
+    moved = {
+        word for word in denials.words if word in aimed and any(word in kept or kept in word for kept in denials.kept)
+    }
     denials.words = [word for word in dict.fromkeys(denials.words) if word not in moved]
     if denials.words:
         denials.line_ids = [line.id for line in lines if _holds(line, denials, ontology)]
@@ -48,16 +58,15 @@ def find_denials(
     return denials
 
 
-def _named(text: str, ontology: Ontology) -> list[tuple[int, str]]:
-    vague = [(text.find(word), word) for word in ontology.vague_words if word in text]
-    covered = {at for start, word in vague for at in range(start, start + len(word))}
-    return vague + [(start, word) for start, word in feeling_words(text, ontology) if start not in covered]
-
-
-def _mistyped(kept: Sequence[str], feelings: Sequence[Item]) -> list[str]:
-    """“打错了，是寒心” replaces the feeling written last."""
-    last = [fold(line.text) for line in feelings[-1:]]
-    return [text for text in last if not any(word in text for word in kept)]
+def _named(text: str, written: Sequence[str], ontology: Ontology) -> list[tuple[int, str]]:
+    """The feeling words in a clause: the ontology's, the vague ones, and whatever the draft calls a feeling."""
+    others = ((text.find(word), word) for word in (*ontology.vague_words, *written) if len(word) > 1 and word in text)
+    named, covered = [], 0
+    for start, word in sorted({*others, *feeling_words(text, ontology)}, key=lambda hit: (hit[0], -len(hit[1]))):
+        if start >= covered:
+            named.append((start, word))
+            covered = start + len(word)
+    return named
 
 
 def _holds(line: Item, denials: Denials, ontology: Ontology) -> bool:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+import rjieba
+
 from agents.hearing.remarks import Clause
 from agents.hearing.types import Mend
 from agents.pattern_file import PatternFile
@@ -28,7 +30,7 @@ class Repair:
 def repair(story: Sequence[Clause], lines: Sequence[Item], recent: Sequence[Item], kinds: set[str]) -> Repair:
     """`recent` are the lines from the user's previous message; `kinds` are this message's remarks."""
     text = "，".join(clause.text for clause in story)[:LONGEST_CORRECTION]
-    flagged = bool(kinds & {"slip", "wrong", "swapped"})
+    flagged = bool(kinds & {"slip", "wrong", "swapped"} or FACTS["exactly"].search(text))
     for pattern in FACTS.each("replacement"):
         if (match := pattern.search(text)) and (done := _replace(match, story, lines, recent, flagged=flagged)):
             return done
@@ -36,7 +38,10 @@ def repair(story: Sequence[Clause], lines: Sequence[Item], recent: Sequence[Item
         return Repair(denied_ids=[held[-1].id])
     if "slip" in kinds and (done := _replace_like(story, recent)):
         return done
-    return _withdraw_restated(text, recent) if kinds & {"slip", "swapped"} else Repair()
+    if "swapped" in kinds:
+        return _withdraw_restated(text, recent, 1)
+    restates = "slip" in kinds or ("wrong" in kinds and text.startswith("是"))
+    return _withdraw_restated(text, recent, 2) if restates else Repair()
 
 
 def swap(recent: Sequence[Item], spans: tuple[int, ...]) -> Repair:
@@ -67,10 +72,14 @@ def _replace(
             return _reword(targets, new[0], cited, match[0])
     if not (held := _holding(wrong, lines if flagged else recent)) or len(wrong) < 2:
         return Repair()
-    if len(wrong) == len(right) and (flagged or (len(wrong) <= 3 and FACTS["bare"].fullmatch(match.string))):
+    if (flagged and len(wrong) == len(right)) or (_is_thing(wrong) and _is_thing(right)):
         return _reword([(line, wrong) for line in held], right, cited, match[0])
     # Without “说错了”, “不是加班，是他的态度” says what matters, and the overtime still happened.
     return Repair(denied_ids=[held[-1].id]) if flagged else Repair()
+
+
+def _is_thing(words: str) -> bool:
+    return len(words) <= 4 and not FACTS["point"].search(words) and rjieba.tag(words)[-1][1].startswith("n")
 
 
 def _only_names(match: re.Match[str]) -> bool:
@@ -124,8 +133,8 @@ def _replace_like(story: Sequence[Clause], recent: Sequence[Item]) -> Repair:
     return Repair()
 
 
-def _withdraw_restated(text: str, recent: Sequence[Item]) -> Repair:
+def _withdraw_restated(text: str, recent: Sequence[Item], fewest_shared: int) -> Repair:
     said = set(FACTS["common"].sub("", text))
     shared = {line.id: len(said.intersection(fold(line.text))) for line in recent}
     closest = max(shared, key=shared.__getitem__, default=None)
-    return Repair(denied_ids=[closest]) if closest and shared[closest] >= 2 else Repair()
+    return Repair(denied_ids=[closest]) if closest and shared[closest] >= fewest_shared else Repair()

@@ -14,7 +14,7 @@ LONGEST_REMARK = 24
 # People address the guide as they begin or end, so the middle of a long message is story.
 CLAUSES_AT_EACH_END = 6
 _ORNAMENT = re.compile(r"[^\w👍\"“”「」.]|_|(?<!\d)\.")
-_ONLY_AS_AN_OPENING = ("yes", "no", "somewhat", "both", "neither", "enough")
+_ONLY_AS_AN_OPENING = ("yes", "okay", "no", "somewhat", "both", "neither", "enough")
 
 
 @dataclass(frozen=True, slots=True)
