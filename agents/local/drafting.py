@@ -19,6 +19,7 @@ _MOST = {Layer.SITUATION: 2, Layer.MEANING: 2, Layer.NEED: 1, Layer.RESPONSE: 2,
 _SAME = 88  # of 100: two lines this alike say one thing
 _COMPARED_LINES = 30
 _SHORT_MESSAGE = 3
+_LONG_MESSAGE = 5  # clauses
 
 
 def draft(main: Sequence[Clause], all_told: Sequence[Clause], state: State) -> tuple[Proposal, ...]:
@@ -33,7 +34,7 @@ def draft(main: Sequence[Clause], all_told: Sequence[Clause], state: State) -> t
     known = [item.text for item in recent if item.layer is not Layer.EMOTION]
     for line in sorted(found, key=lambda line: -_worth(line, main)):
         text = line.text
-        slight = line.layer is Layer.SITUATION and len(text) < (SHORTEST_EVENT + 1 if told else 3)
+        slight = line.layer is Layer.SITUATION and len(text) < (SHORTEST_EVENT if told else 3)
         if slight or counts[line.layer] == _MOST[line.layer] or any(_says_no_more(text, each) for each in known):
             continue
         counts[line.layer] += 1
@@ -76,11 +77,27 @@ def _lines(clauses: Sequence[Clause], state: State, *, event_told: bool) -> list
     found = [Line(Layer.MEANING, torn)] if torn and torn[-1].span - torn[0].span < len(torn) else []
     found += remarks(_without(clauses, found))
     happened = events(_without(clauses, found))
-    if not happened and not event_told and len(clauses) > 1:
+    if not happened and not event_told:
         # With no plain event in an opening message, something that the user did is the event.
-        deed = next((line for line in found if line.layer is Layer.RESPONSE and has("happened", line.text)), None)
+        deed = next((line for line in found if line.layer is Layer.RESPONSE and _is_deed(line)), None)
         return [replace(line, layer=Layer.SITUATION) if line is deed else line for line in found]
+    felt = any(clause.layer in (Layer.EMOTION, Layer.MEANING, Layer.BODY) for clause in clauses)
+    if not felt and len(clauses) > _LONG_MESSAGE and (remark := _closing_remark(clauses)):
+        return [*found, remark, *events(_without(clauses, [*found, remark]))]
     return found + happened
+
+
+def _is_deed(line: Line) -> bool:
+    return has("happened", line.text) or any(clause.people for clause in line.clauses)
+
+
+def _closing_remark(clauses: Sequence[Clause]) -> Line | None:
+    """A long account with no feeling in it mostly has a place where the user says what they make of it."""
+    for clause in reversed(clauses[1:]):
+        whole = clause.salience and len(clause.text) > SHORTEST_EVENT and not has("dangling", clause.text)
+        if whole and clause.layer is Layer.SITUATION and clause.whose is Whose.USER and has("reflection", clause.text):
+            return Line(Layer.MEANING, (clause,))
+    return None
 
 
 def _without(clauses: Sequence[Clause], lines: Sequence[Line]) -> list[Clause]:

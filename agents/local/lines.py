@@ -30,7 +30,9 @@ class Line:
                 speech = clause.quoted and not before.quoted and has("reports", before.text)
                 text += ("：" if speech and not text.endswith("：") else "，") + clause.link + clause.text
             else:
-                text = (clause.link if has("needs_its_pair", clause.link) and self.clauses[1:] else "") + clause.text
+                paired = has("needs_its_pair", clause.link) and len(self.clauses) > 1
+                headless = has("carries_on", clause.link) and not clause.subject and self.layer is Layer.SITUATION
+                text = (clause.link if paired or headless else "") + clause.text
         return text
 
     @property

@@ -12,6 +12,7 @@ from agents.vocabulary import Layer
 from agents.wording import wording
 
 _LONGEST_SENTENCE = 40
+_SHORT_SENTENCE = 9
 _MOST_TO_SAY = 2
 
 
@@ -115,12 +116,14 @@ class _Writer:
         return joined
 
     def _flows_into(self, first: _Part, second: _Part) -> bool:
+        before, after = first.items[-1], second.items[0]
+        alike = before.layer is after.layer and len(first.text) <= _SHORT_SENTENCE
         return (
-            self.message_of(first.items[-1]) == self.message_of(second.items[0])
+            (alike or self.message_of(before) == self.message_of(after))
             and len(first.text) + len(second.text) <= _LONGEST_SENTENCE
             and not has("finished", first.text)
             and "：" not in first.text  # or what follows would read as part of the speech
-            and second.items[0].layer is not Layer.NEED
+            and after.layer is not Layer.NEED
         )
 
 

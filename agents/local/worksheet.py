@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from agents.lexicon import has, pattern
 from agents.local.drafting import draft
 from agents.local.lines import LONGEST_REMARK, Line
-from agents.reading import Clause, Matter, Reading
+from agents.reading import Clause, Matter, Reading, Stance, Whose
 from agents.roles import Mention, WorksheetUpdate
 from agents.view import View
 from agents.vocabulary import Layer, Signal
 
 _LEFT_OPEN = (Signal.ASKS_DECISION, Signal.ASKS_MOTIVE, Signal.ASKS_VERDICT)
 _MOST_UNKNOWNS = 2
+_RECENT_LINES = 30
 
 
 class LocalWorksheet:
@@ -28,9 +29,11 @@ class LocalWorksheet:
         main, *others = reading.topics or [Matter("", ())]
         proposals = draft(told(main.clauses), told(reading.clauses), view.state)
         unknowns = tuple(_unknowns(reading, told(reading.clauses)))[:_MOST_UNKNOWNS]
+        denied = {each.phrase for each in reading.feelings if (each.whose, each.stance) == (Whose.USER, Stance.NEGATED)}
         opens = (proposals or unknowns) and main.label and (not running or running.label != main.label)
         return WorksheetUpdate(
             proposals,
+            withdrawn_ids=tuple(item.id for item in view.state.items[-_RECENT_LINES:] if item.text in denied),
             topic=Mention(main.label, mention(main).spans[:1]) if opens else None,
             later=tuple(map(mention, others)),
             unknowns=unknowns,

@@ -14,7 +14,7 @@ def experiencer(mention: Mention, passage: Passage, other_felt_before: bool) -> 
     text = passage.bare
     before, after = text[: mention.start], text[mention.end :]
     other = passage.subject if passage.about_other else SOMEONE
-    if passage.quoted:
+    if passage.quoted or (passage.about_other and has("speech_follows", before)):
         return other
     if mention.word in words("evaluative") and not has("reported", before):
         return USER
@@ -28,8 +28,10 @@ def experiencer(mention: Mention, passage: Passage, other_felt_before: bool) -> 
     for person in reversed(earlier):
         if named := _claims(person, mention, passage, is_first=person is earlier[0]):
             return named
-    if has("aimed_at_user", after) or has("continues_other", before):
-        return other if passage.about_other or not has("says_so", before) else USER
+    if has("aimed_at_user", after) or (passage.about_other and has("continues_other", before)):
+        return other
+    if has("for_user", before):
+        return other
     if earlier or not passage.about_other or passage.named_subject:
         return USER
     return other if _goes_on_about_other(before, after, passage, other_felt_before) else USER
@@ -69,6 +71,8 @@ def _goes_on_about_other(before: str, after: str, passage: Passage, other_felt_b
     assert previous  # the subject was carried over from it
     if has("makes_one", before) or has("teller_reacts", before):
         return False
+    if has("guessed", before):
+        return True
     if has("subjective", before) or has("exclaims", after):
         return other_felt_before and not has("exclaims_before", before)
     if other_felt_before:

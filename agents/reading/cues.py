@@ -14,6 +14,7 @@ from agents.spans import unquoted
 from agents.vocabulary import Layer, Signal
 
 LONG_MESSAGE = 150
+_SHORTEST_STORY = 4
 ASKING = frozenset(signal for signal in Signal if signal.startswith("asks_"))
 _MARKED = (Signal.MISMATCH, Signal.EXPECTATION, Signal.TORN, Signal.UNSAID, Signal.WISH, Signal.HEAVY_NEWS, *ASKING)
 
@@ -65,11 +66,11 @@ def _fits(signal: Signal, whose: str, clause: Clause, lead: str) -> bool:
         return not clause.quoted
     if clause.quoted or has("told_by_other", lead):
         return False
+    if signal in ASKING and has("asked_by_other", lead):
+        return False
     if whose == "user":
         return clause.whose is not Whose.OTHER or "我" in lead[-3:] or (signal is Signal.LETTING_DROP and not lead)
-    if whose == "other":
-        return clause.whose is Whose.OTHER or has("other_just_before", lead)
-    return not (signal in ASKING and clause.whose is Whose.OTHER and has("reported", lead))
+    return whose == "any" or clause.whose is Whose.OTHER or has("other_just_before", lead)
 
 
 def _cue(signal: Signal, match: re.Match[str], text: _Text, clause: Clause) -> Cue:
@@ -124,6 +125,8 @@ def sensation_in(clause: Clause) -> str:
 def plain_story(clauses: Sequence[Clause], shown: Sequence[Signal]) -> Iterator[Cue]:
     events = [clause for clause in clauses if clause.layer in (Layer.SITUATION, Layer.RESPONSE)]
     if not events or any(clause.layer is Layer.EMOTION for clause in clauses) or set(shown) & set(_MARKED):
+        return
+    if not any(len(clause.text) >= _SHORTEST_STORY or has("happened", clause.text) for clause in events):
         return
     whole = [clause for clause in events if not has("dangling", clause.text) and not clause.quoted] or events
     first = max(whole[:-1] or whole, key=lambda clause: clause.salience)

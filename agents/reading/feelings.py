@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from agents.lexicon import has, pattern, words
 from agents.ontology import Ontology
 from agents.reading.attribution import experiencer
 from agents.reading.mentions import Mention, mentions_in
 from agents.reading.people import USER
-from agents.reading.stance import is_unsure, stance_of
+from agents.reading.stance import stance_of
 from agents.reading.types import Feeling, Stance, Whose
 from agents.reading.voices import Passage
 from agents.vocabulary import Layer
@@ -21,7 +22,26 @@ def feelings_in(passages: Sequence[Passage], ontology: Ontology, *, sarcastic: b
     for passage in passages:
         other_felt = passage.before is not None and any(each.whose is Whose.OTHER for each in found[-1])
         found.append(tuple(_read(passage, ontology, other_felt, sarcastic)))
-    return _with_passed(passages, found)
+    return _with_doubts(passages, _with_passed(passages, found))
+
+
+def _with_doubts(passages: Sequence[Passage], found: list[tuple[Feeling, ...]]) -> list[tuple[Feeling, ...]]:
+    """Two feelings set against each other (是气还是委屈), or followed by “分不清”, are both left open."""
+    own = [(at, feeling) for at, feelings in enumerate(found) for feeling in feelings if feeling.is_own]
+    doubted: set[Feeling] = set()
+    for (at, first), (to, second) in pairwise(own):
+        if to - at > 1:
+            continue
+        between = passages[to].bare[first.end if at == to else 0 : second.start]
+        around = passages[max(0, at - 1) : to + 2]
+        if has("either", between) and (at == to or not has("graded", between) or first.uncertain):
+            doubted.update((first, second))
+        if any(has("cannot_tell", each.bare) for each in around):
+            doubted.update((first, second))
+    return [
+        tuple(replace(each, uncertain=True, code=None) if each in doubted else each for each in feelings)
+        for feelings in found
+    ]
 
 
 def _with_passed(passages: Sequence[Passage], found: list[tuple[Feeling, ...]]) -> list[tuple[Feeling, ...]]:
@@ -42,7 +62,7 @@ def _read(passage: Passage, ontology: Ontology, other_felt: bool, sarcastic: boo
     last: Feeling | None = None
     for mention in mentions_in(passage.bare, ontology):
         before, after = passage.bare[: mention.start], passage.bare[mention.end :]
-        if has("describes_thing", after) and not has("causative", before):
+        if (has("describes_thing", after) and not has("causative", before)) or _is_nausea(mention, passage):
             continue
         who = experiencer(mention, passage, other_felt)
         entries = [entry for entry in ontology.by_word.get(mention.word, ()) if entry.layer is Layer.EMOTION]
@@ -52,7 +72,7 @@ def _read(passage: Passage, ontology: Ontology, other_felt: bool, sarcastic: boo
             stance = last.stance
         if pleasant and who == USER and (sarcastic or _mocks(before, passage)):
             stance = Stance.NEGATED
-        uncertain = is_unsure(mention, passage)
+        uncertain = has("unsure", before)
         at_self = has("aimed_at_self", after) or has("at_self_before", before)
         word = _bare(mention.word, ontology)
         last = Feeling(
@@ -71,6 +91,12 @@ def _read(passage: Passage, ontology: Ontology, other_felt: bool, sarcastic: boo
             end=mention.end,
         )
         yield last
+
+
+def _is_nausea(mention: Mention, passage: Passage) -> bool:
+    """恶心 beside another bodily complaint is one too."""
+    near = (each.bare for each in (passage.before, passage, passage.next) if each)
+    return mention.word in words("queasy") and any(has("body", text.replace(mention.word, "")) for text in near)
 
 
 def _mocks(before: str, passage: Passage) -> bool:

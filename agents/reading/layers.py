@@ -44,7 +44,7 @@ def layer_of(passage: Passage, owner: Whose, feelings: Sequence[Feeling], ontolo
         return Layer.EMOTION
     if passage.quoted or passage.speaker:
         return Layer.SITUATION if text else None
-    if is_all("chat", passage.text) or (has("to_guide", text) and not has("reported", text)):
+    if is_all("chat", passage.text) or (has("to_guide", text) and not passage.about_other):
         return None
     if has("asks", text) and not has("reported", text):
         return None
@@ -57,7 +57,8 @@ def layer_of(passage: Passage, owner: Whose, feelings: Sequence[Feeling], ontolo
     for layer in (Layer.NEED, Layer.MEANING, Layer.BODY, Layer.RESPONSE):
         if layer in listed or has(layer, text):
             return layer
-    return Layer.MEANING if has("self_blame", text) else Layer.SITUATION
+    distinguishes = passage.before and has("not_this", passage.before.bare) and has("but_this", text)
+    return Layer.MEANING if distinguishes or has("self_blame", text) else Layer.SITUATION
 
 
 def _unfelt(passage: Passage, feelings: Sequence[Feeling]) -> Layer | None:

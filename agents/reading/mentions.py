@@ -11,6 +11,9 @@ from agents.lexicon import has, is_all, pattern, words
 from agents.ontology import Ontology
 from agents.vocabulary import Layer
 
+_MOST_HITS = 16  # far above any real clause
+_IDIOM = 3  # a word this long wins over one that it overlaps: 堵得慌 in 心里堵得慌
+
 
 @dataclass(frozen=True, slots=True)
 class Mention:
@@ -32,17 +35,18 @@ def _automaton(ontology: Ontology) -> ahocorasick.Automaton:
 
 def mentions_in(text: str, ontology: Ontology) -> list[Mention]:
     hits = sorted((last + 1 - len(word), -len(word), word) for last, word in _automaton(ontology).iter(text))
+    del hits[_MOST_HITS:]
     edges = [0, *accumulate(map(len, rjieba.cut(text, False)))] if hits else []
     found, covered = [], 0
     for start, _, word in hits:
         mention = Mention(start, start + len(word), word)
-        if start < covered:
+        if start < covered or any(start < at < mention.end < at - size and size <= -_IDIOM for at, size, _ in hits):
             continue
         if word in words("trap"):
             covered = mention.end
         elif _is_whole_word(mention, text, edges):
             covered = mention.end
-            if _is_felt(mention, text):
+            if _is_felt(mention, text, ontology):
                 found.append(mention)
     return found or _framed(text, covered)
 
@@ -59,20 +63,23 @@ def _is_whole_word(mention: Mention, text: str, edges: list[int]) -> bool:
     return is_all("glue_before", text[left : mention.start]) and is_all("glue_after", text[mention.end : right])
 
 
-def _is_felt(mention: Mention, text: str) -> bool:
+def _is_felt(mention: Mention, text: str, ontology: Ontology) -> bool:
     before, after = text[: mention.start], text[mention.end :]
     if has("body_before", before) and (mention.word in words("weak") or mention.word in words("also_bodily")):
         return False
     if mention.word in words("of_the_heart"):
         return has("heart", before) and is_all("ends_there", after)
     if mention.word not in words("weak"):
-        return True
+        # A pleasant word is as often a thing sought or given: 追求幸福, 给他惊喜.
+        pleasant = any(entry.pleasant for entry in ontology.by_word.get(mention.word, ()))
+        return not (pleasant and has("sought", before))
     if has("feel_frame", before):
         return not has("takes_object", after) or mention.word in words("transitive")
     if len(mention.word) == 1 and not (has("graded", before) or has("result", after)):
         return False
     takes_object = has("takes_object", after) and mention.word not in words("transitive")
-    return has("person_only", before) and not takes_object
+    graded = has("graded", before) and mention.word not in words("of_things") and not has("thing_before", before)
+    return (graded or has("person_only", before)) and not takes_object
 
 
 def _framed(text: str, covered: int) -> list[Mention]:

@@ -6,6 +6,7 @@ from agents.lexicon import has, is_all, pattern
 
 USER = "我"
 _LOOK_BACK = 6
+_LONGEST_LEAD = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,11 +36,15 @@ def is_object(person: Person, text: str) -> bool:
     )
 
 
+def _leads_in(text: str) -> bool:
+    return len(text) <= _LONGEST_LEAD and is_all("lead_in", text)
+
+
 def subject_of(text: str, people: list[Person]) -> Person | None:
     """The first person named, if they stand where a subject does."""
     for person in people[:2]:
         if is_all("addressee", person.name) or is_object(person, text):
             continue
-        if person.is_user or pattern("acts").match(text, person.end) or is_all("lead_in", text[: person.start]):
+        if person.is_user or pattern("acts").match(text, person.end) or _leads_in(text[: person.start]):
             return person
     return None

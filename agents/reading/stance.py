@@ -17,16 +17,6 @@ def stance_of(mention: Mention, passage: Passage) -> Stance:
     return Stance.PAST if _is_over(before, passage) else Stance.STATED
 
 
-def is_unsure(mention: Mention, passage: Passage) -> bool:
-    """分不清是气还是委屈, with the doubt in this clause or next to it."""
-    text = passage.bare
-    if has("unsure", text[: mention.start]):
-        return True
-    near = [each.bare for each in (passage.before, passage, passage.next) if each]
-    torn = has("either", text) or (passage.next is not None and passage.next.bare.startswith("还是"))
-    return torn and (any(has("unsure", each) for each in near) or has("is_either", text))
-
-
 def _is_denied(mention: Mention, before: str, after: str, passage: Passage) -> bool:
     if has("denied_before", before) or has("denied_after", after):
         return True
@@ -42,6 +32,8 @@ def _is_denied(mention: Mention, before: str, after: str, passage: Passage) -> b
 
 
 def _is_imagined(before: str, after: str, passage: Passage) -> bool:
+    if has("even_so", before):
+        return False
     if has("supposes", before) or (passage.supposed and has("would", before)):
         return True
     if has("imagined", before) and not has("thinking_of_it", before):

@@ -39,7 +39,7 @@ def matters(clauses: Sequence[Clause], running: Topic | None) -> tuple[Matter, .
     for part in _parts([clause for clause in clauses if clause.text]):
         kin = next((thread for thread in threads if thread.spheres & part.spheres), None)
         main = threads[0]
-        if not kin and len(threads) < MOST_MATTERS and _is_separate(part, main, running):
+        if not kin and len(threads) < MOST_MATTERS and _is_separate(part, threads, running):
             threads.append(part)
         else:
             (kin or main).clauses += part.clauses
@@ -71,8 +71,8 @@ def _switches(clause: Clause) -> bool:
     return pattern("switch").match(clause.link + clause.text) is not None
 
 
-def _is_separate(part: _Thread, main: _Thread, running: Topic | None) -> bool:
-    first = part.clauses[0]
+def _is_separate(part: _Thread, threads: Sequence[_Thread], running: Topic | None) -> bool:
+    first, main = part.clauses[0], threads[0]
     if not part.words or first.quoted or not any(clause.layer is Layer.SITUATION for clause in part.clauses):
         return False
     if _switches(first):
@@ -80,7 +80,7 @@ def _is_separate(part: _Thread, main: _Thread, running: Topic | None) -> bool:
     opens_anew = _spheres()[0].search(first.text[:8]) and not has("refers_back", first.link + first.text)
     troubled = any(has("trouble", clause.text) for clause in part.clauses)
     shared = {person for clause in main.clauses for person in clause.people} & set(first.people)
-    return bool(main.words and opens_anew and troubled and not shared and has("piles_on", first.text))
+    return bool(threads[-1].words and opens_anew and troubled and not shared and has("piles_on", first.text))
 
 
 def _matter(thread: _Thread, label: str) -> Matter:
@@ -97,7 +97,11 @@ def _label(thread: _Thread, events: Sequence[Clause]) -> str:
     people = [name for clause in thread.clauses for name in clause.people if not is_all("nameless", name)]
     if people:
         return str(forms["person"]).format(person=pattern("my").sub("", people[0]))
-    if thread.words:
+    if thread.words and not has("no_label", thread.words[0]):
         return str(forms["about"]).format(word=thread.words[0])
     short = [clause.text for clause in events[:2] if 4 <= len(clause.text) <= _LONGEST_LABEL]
-    return str(short[0] if short and not has("dangling", short[0]) else forms["plain" if events else "feeling"])
+    return str(
+        short[0]
+        if short and has("happened", short[0]) and not has("dangling", short[0])
+        else forms["plain" if events else "feeling"]
+    )

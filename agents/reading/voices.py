@@ -74,8 +74,8 @@ def _is_reported(passage: Passage) -> bool:
     if not before or not before.about_other:
         return False
     if has("reports", before.bare) and not has("speechless", before.bare):
-        return True
-    return "你" in passage.bare and (before.quoted or has("reported", before.bare))
+        return before.named_subject is not None or not before.people or before.people[0].is_user
+    return "你" in passage.bare and (before.quoted or has("reported", before.bare) or passage.bare.startswith("你"))
 
 
 def _speakers(spans: Sequence[Span]) -> Iterator[tuple[str, str]]:
