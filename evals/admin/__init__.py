@@ -1,0 +1,3 @@
+from evals.admin import ratings, releases, runs
+
+__all__ = ["ratings", "releases", "runs"]
