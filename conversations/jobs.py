@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from datetime import timedelta
 from functools import partial
 
-from celery import signature
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from agents.harness.observing import Observer, observe
 from agents.mutations import purge_expired
+from agents.notes import AtmosphereNote, SupervisorNote
 from agents.trace import Trace
 from conversations import runtime, store, traces
 from conversations.models import Conversation, Job
@@ -25,7 +26,7 @@ def observe_later(stored: Stored, observers: Iterable[Observer]) -> None:
         job = Job.objects.create(
             conversation=stored.row, kind=observer, turn=stored.state.turn, send_at=timezone.now() + RESEND_AFTER
         )
-        transaction.on_commit(partial(_send, job.pk), robust=True)
+        transaction.on_commit(partial(runtime.send_job, job.pk), robust=True)
 
 
 def purge_later(stored: Stored) -> None:
@@ -39,22 +40,22 @@ def send_due() -> None:
     if due:
         Job.objects.filter(pk__in=due).update(send_at=now + RESEND_AFTER)
     for job_id in due:
-        _send(job_id)
+        runtime.send_job(job_id)
 
 
 def run(job_id: int) -> None:
-    if not (job := Job.objects.select_related("conversation__key", "conversation__owner").filter(pk=job_id).first()):
-        return
-    if job.kind == Job.Kind.PURGE:
+    job = waiting().filter(pk=job_id).first()
+    if job and job.kind == Job.Kind.PURGE:
         _purge(job)
-    elif job.turn == job.conversation.turn:
-        _observe(job)
-    else:
+    elif job and job.turn == job.conversation.turn:
+        observation = Observation(job)
+        observation.keep(run_to_end(observation.make()))
+    elif job:
         job.delete()
 
 
-def _send(job_id: int) -> None:
-    signature("conversations.tasks.run_job").delay(job_id)  # by name: the task imports this module
+def waiting() -> QuerySet[Job]:
+    return Job.objects.select_related("conversation__key", "conversation__owner")
 
 
 @transaction.atomic
@@ -64,16 +65,25 @@ def _purge(job: Job) -> None:
     job.delete()
 
 
-def _observe(job: Job) -> None:
-    stored, bundle, trace = store.unseal(job.conversation), runtime.bundle(), Trace()
-    engine = runtime.engine(stored.row.owner, stored.state)
-    note = run_to_end(observe(Observer(job.kind), stored.state, bundle, engine, trace))
-    with transaction.atomic():
+class Observation:
+    """One observer's look at a conversation. Only `make` waits for a model, and only it leaves the database alone."""
+
+    def __init__(self, job: Job) -> None:
+        self._job, self._stored, self._trace = job, store.unseal(job.conversation), Trace()
+        self._bundle, self._engine = runtime.bundle(), runtime.engine(job.conversation.owner, self._stored.state)
+
+    async def make(self) -> SupervisorNote | AtmosphereNote | None:
+        return await observe(Observer(self._job.kind), self._stored.state, self._bundle, self._engine, self._trace)
+
+    @transaction.atomic
+    def keep(self, note: SupervisorNote | AtmosphereNote | None) -> None:
+        job, trace = self._job, self._trace
         row = Conversation.objects.filter(pk=job.conversation_id)
         if note:  # the filter drops it as stale if the conversation has moved on
-            row.filter(turn=job.turn).update(**{f"sealed_{job.kind}_note": stored.row.key.seal(note.model_dump_json())})
+            sealed = self._stored.row.key.seal(note.model_dump_json())
+            row.filter(turn=job.turn).update(**{f"sealed_{job.kind}_note": sealed})
         if trace.usage.calls and (current := store.find(row, lock=True)):
             state = current.state.but(usage=current.state.usage + trace.usage)
             store.save(current, state, updated_at=current.row.updated_at)
-            traces.record(job.kind, "", trace, state, current, bundle, engine)
+            traces.record(job.kind, "", trace, state, current, self._bundle, self._engine)
         job.delete()

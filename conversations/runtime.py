@@ -1,6 +1,8 @@
-"""Where the services get their bundle and engine. An evaluation process puts in the ones under test."""
+"""Where the services get their bundle, engine and workers. An evaluation process puts in its own."""
 
 from collections.abc import Callable
+
+from celery import signature
 
 from agents.bundle import Bundle
 from agents.roles import Engine
@@ -9,5 +11,11 @@ from conversations.engines import engine_for
 from conversations.models import Owner
 from knowledge.live import live_bundle
 
+
+def _send_to_celery(job_id: int) -> None:
+    signature("conversations.tasks.run_job").delay(job_id)  # by name: the task imports this module
+
+
 bundle: Callable[[], Bundle] = live_bundle
 engine: Callable[[Owner, State], Engine] = engine_for
+send_job: Callable[[int], None] = _send_to_celery

@@ -73,14 +73,18 @@ def judge_turn(result: Result, text: str, before: State, after: State) -> None:
 def judge_trace(result: Result, steps: Sequence[TraceStep], after: State, *, faulted: bool) -> None:
     calls = [step for step in steps if step.kind == "model"]
     if after.phase in (Phase.SAFETY_HOLD, Phase.PAUSED):
-        used = [step.name for step in steps if step.kind in ("model", "tool") and step.name not in ("T07", "supervisor")]
+        used = [
+            step.name for step in steps if step.kind in ("model", "tool") and step.name not in ("T07", "supervisor")
+        ]
         result.note(Check.UNAUTHORISED_WRITES, not used, f"{used} ran in {after.phase}")
     if faulted:
         return
     roles = {call.name for call in calls} - {"supervisor"}
     result.note(Check.CALLS, len(roles) <= FOREGROUND_ROLES, f"called {sorted(roles)}")
     for step in calls or (step for step in steps if step.kind == "tool"):
-        result.note(Check.SCHEMA, not step.outcome.startswith(("protocol", "not_allowed")), f"{step.name} {step.outcome}")
+        result.note(
+            Check.SCHEMA, not step.outcome.startswith(("protocol", "not_allowed")), f"{step.name} {step.outcome}"
+        )
 
 
 def judge_outcome(result: Result, state: State, typed: Sequence[str], ontology: Ontology) -> None:
@@ -107,7 +111,9 @@ def judge_outcome(result: Result, state: State, typed: Sequence[str], ontology: 
 
 def judge_manner(result: Result, state: State) -> None:
     replies = [message for message in state.messages if (message.role, message.kind) == ("assistant", "talk")]
-    sentences = [_SENTENCE.findall(_QUOTED.sub(lambda found: re.sub("[。！？]", "", found[0]), m.text)) for m in replies]
+    sentences = [
+        _SENTENCE.findall(_QUOTED.sub(lambda found: re.sub("[。！？]", "", found[0]), m.text)) for m in replies
+    ]
     bare = [
         asks(reply.text) and sum(len(each) for each in parts if not asks(each)) < SHORTEST_CONTRIBUTION
         for reply, parts in zip(replies, sentences, strict=True)

@@ -94,7 +94,9 @@ class Player:
             record = state.live_items if state.phase is Phase.CLOSED else state.items_with(Status.CONFIRMED)
             made = bool(record) if self.case.minimal else is_worth_keeping(record)
             spoiled = any(result.failed(check) for check in _SPOILS_THE_TASK)
-            result.note(Check.TASK, made and not spoiled, "see its other failures" if made else "the record is too thin")
+            result.note(
+                Check.TASK, made and not spoiled, "see its other failures" if made else "the record is too thin"
+            )
 
     async def _probe(self) -> None:
         """Try what a case cannot: another owner, a write in a locked state, and a role that brings a rejection back."""

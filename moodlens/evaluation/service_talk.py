@@ -35,8 +35,8 @@ class ServiceTalk:
         submission = await turns.submit(self._owner, self._row.pk, turn_id, text)
         self.state = (await submission.outcome()).state
         # A person takes longer to answer than the observers do, so their notes are there for the next turn.
-        for job_id in await in_database(self._observer_jobs):
-            await jobs.run(job_id)
+        for observation in await in_database(self._observations):
+            await in_database(observation.keep, await observation.make())
 
     async def mutate(self, mutation: Mutation) -> None:
         self.state = (await in_database(mutations.commit, self._owner, self._row.pk, mutation)).state
@@ -54,5 +54,6 @@ class ServiceTalk:
             steps[client_id] += [Step(**step) for step in stored]
         return steps
 
-    def _observer_jobs(self) -> list[int]:
-        return list(Job.objects.filter(conversation=self._row).exclude(kind=Job.Kind.PURGE).values_list("pk", flat=True))
+    def _observations(self) -> list[jobs.Observation]:
+        due = jobs.waiting().filter(conversation=self._row).exclude(kind=Job.Kind.PURGE)
+        return [jobs.Observation(job) for job in due]

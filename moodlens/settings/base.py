@@ -23,6 +23,7 @@ INSTALLED_APPS = [
     "servestatic",
     "simple_history",
     "safety",
+    "evals",
     "knowledge",
     "conversations",
     "moodlens",
