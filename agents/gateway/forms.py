@@ -17,7 +17,7 @@ _ARGUMENT_KEYS = ("arguments", "parameters", "args", "input")
 _DECODER = json.JSONDecoder(strict=False)
 # A call written as markup in the content: by DeepSeek (DSML), Qwen, Kimi and GLM.
 _MARKUP_NAME = re.compile(
-    r'invoke name="([\w.]+)"|<function=([\w.]+)>|call_begin\|>\s*([\w.]+):|<tool_call>\s*([\w.]+)\s*<arg_key>'
+    r'invoke name="([\w.]+)"|<function=([\w.]+)>|call_begin\|>\s*([\w.]+):|<tool_call>\s*([\w.]+)\s*(?=<arg_key>)'
     r"|tool▁call▁begin｜>(?:function<｜tool▁sep｜>)?([\w.]+)"
 )
 _MARKUP_PARAMETER = re.compile(

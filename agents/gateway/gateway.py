@@ -88,18 +88,19 @@ class Gateway:
 
     async def _from(self, route: Route, ask: Ask, form: type[Form] | None, deadline: float) -> _Opened:
         """Asks again when the provider says what it dislikes in the request, and remembers a change that worked."""
-        profile, changes = learned.get(route.fingerprint, route.profile), 0
+        tried = [learned.get(route.fingerprint, route.profile)]
         while True:
-            parts = Call(ask, form, route, profile, deadline).parts()
+            parts = Call(ask, form, route, tried[-1], deadline).parts()
             try:
                 first = await anext(parts)
             except Fault as fault:
-                if changes == MOST_ADAPTATIONS or not (adapted := profile.adapted_to(fault.complaint)):
+                adapted = next((each for each in tried[-1].adaptations(fault.complaint) if each not in tried), None)
+                if not adapted or len(tried) > MOST_ADAPTATIONS:
                     raise
-                profile, changes = adapted, changes + 1
+                tried.append(adapted)
             else:
-                if changes:
-                    learned[route.fingerprint] = profile
+                if len(tried) > 1:
+                    learned[route.fingerprint] = tried[-1]
                 return first, parts
 
     def _deadline(self) -> float:

@@ -26,11 +26,10 @@ class Profile(Frozen):
         fresh_price, cached_price, out_price = self.price
         return ((tokens_in - cached) * fresh_price + cached * cached_price + tokens_out * out_price) / 1e6
 
-    def adapted_to(self, complaint: str) -> "Profile | None":
-        """This profile changed so as to answer a provider's complaint about a request, if a change is known."""
+    def adaptations(self, complaint: str) -> list["Profile"]:
+        """This profile with each known change that might answer a provider's complaint about a request."""
         rules = fixtures.load("providers.yaml")["adaptations"]
-        changed = (self.but(**rule["change"]) for rule in rules if re.search(rule["when"], complaint))
-        return next((profile for profile in changed if profile != self), None)
+        return [self.but(**rule["change"]) for rule in rules if re.search(rule["when"], complaint)]
 
 
 def profile_for(host: str, port: int | None, model: str, *, nearby: bool) -> Profile:

@@ -14,7 +14,11 @@ _SENTENCES = re.compile(r".*[。！？]”?")
 
 def without_thinking(text: str) -> str:
     """A closing tag ends thinking even if nothing opened it; an opening tag that never closes hides the rest."""
-    return _OPENS.split(_CLOSES.split(text)[-1], maxsplit=1)[0]
+    *closed, last = (_OPENS.split(piece, maxsplit=1) for piece in _CLOSES.split(text))
+    shown = ""
+    for before, *thought in closed:
+        shown = shown + before if thought else ""
+    return shown + last[0]
 
 
 def hides_think_tag(text: str) -> bool:

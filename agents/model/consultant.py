@@ -112,7 +112,7 @@ def _read_trailer(text: str) -> Trailer:
 
 def _move(reply: str, trailer: Trailer, view: View) -> Move:
     asked = next((found.strip() for found in reversed(_QUESTION.findall(reply))), "")
-    kind = trailer.move if "move" in trailer.model_fields_set or not asked else MoveKind.ASK
+    kind = trailer.move or (MoveKind.ASK if asked else MoveKind.REFLECT)
     if kind is MoveKind.OFFER_CLOSURE:
         return Move(kind, Question(kind="closure"))
     if options := tuple(_options(trailer)):

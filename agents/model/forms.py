@@ -81,7 +81,7 @@ class AtmosphereForm(Form):
 class Trailer(Fields):
     """The consultant's optional last line."""
 
-    move: Annotated[MoveKind, _OR_DEFAULT] = MoveKind.REFLECT
+    move: Annotated[MoveKind | None, _OR_DEFAULT] = None
     guess: str = ""
     words: list[str] = []
     options: list[str] = []

@@ -10,6 +10,7 @@ from agents.model.forms import CodesForm, SummaryForm
 from agents.model.prompts import Prompt, recites_prompt
 from agents.roles import Clue, CodeDecision, EngineFailure, FailureKind
 from agents.state import SummaryUnit
+from agents.validators import check_reply
 from agents.view import View
 
 CODES = Prompt("codes", max_tokens=400, temperature=0.3)
@@ -37,7 +38,7 @@ class ModelOrganizer:
                 numbered[each.clue].item.id,
                 each.action,
                 each.code or None,
-                "" if recites_prompt(each.reason) else each.reason,
+                "" if recites_prompt(each.reason) or check_reply(each.reason, view.grounds) else each.reason,
             )
             for each in form.decisions
             if each.clue in numbered
@@ -78,8 +79,4 @@ class ModelOrganizer:
             known = all(number in numbered for number in lines)
             return tuple(dict.fromkeys(id for number in lines for id in numbered[number][1])) if known else ()
 
-        return [
-            SummaryUnit(text=each.text, evidence_ids=evidence(each.lines))
-            for each in form.sentences
-            if each.text and not recites_prompt(each.text)
-        ]
+        return [SummaryUnit(text=each.text, evidence_ids=evidence(each.lines)) for each in form.sentences if each.text]

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from agents.gateway.gateway import Gateway
 from agents.model import context
 from agents.model.forms import Label, Line, WorksheetForm
-from agents.model.prompts import Prompt, recites_prompt
+from agents.model.prompts import Prompt
 from agents.roles import Mention, Proposal, WorksheetUpdate
+from agents.validators import check_summary
 from agents.view import View
 
 PROMPT = Prompt("worksheet", max_tokens=600, temperature=0.2)
@@ -30,22 +31,26 @@ class ModelWorksheet:
         standing = [PROMPT.state_line("corrected")] if view.hearing.corrects else []
         form = await self.gateway.fill(WorksheetForm, PROMPT.about(view, data, standing))
         return WorksheetUpdate(
-            proposals=tuple(_proposal(line, view) for line in form.lines if not recites_prompt(line.text)),
+            proposals=tuple(_proposal(line, view) for line in form.lines),
             withdrawn_ids=tuple(draft[number].id for number in form.withdrawn if number in draft),
-            topic=next(iter(_mentions([form.topic])), None),
-            later=_mentions(form.later),
-            unknowns=_mentions(form.unknowns),
+            topic=next(iter(_mentions([form.topic], view)), None),
+            later=_mentions(form.later, view),
+            unknowns=_mentions(form.unknowns, view),
             heavy=form.heavy,
         )
 
 
+def _quotes(numbers: Sequence[int], view: View) -> list[str]:
+    return [span.text for span in view.story if span.number in numbers]
+
+
 def _proposal(line: Line, view: View) -> Proposal:
     """A line without text is its spans, verbatim: fewer tokens to wait for, and nothing to get wrong."""
-    text = line.text or "，".join(span.text for span in view.story if span.number in line.spans)
+    text = line.text or "，".join(_quotes(line.spans, view))
     return Proposal(line.layer, text, tuple(line.spans), uncertain=line.uncertain)
 
 
-def _mentions(labels: Sequence[Label]) -> tuple[Mention, ...]:
-    return tuple(
-        Mention(each.text, tuple(each.spans)) for each in labels if each.text and not recites_prompt(each.text)
-    )
+def _mentions(labels: Sequence[Label], view: View) -> tuple[Mention, ...]:
+    """A label is shown beside the draft, so it too must be made of the words that it cites."""
+    grounded = (each for each in labels if not check_summary(each.text, _quotes(each.spans, view), view.grounds))
+    return tuple(Mention(each.text, tuple(each.spans)) for each in grounded)

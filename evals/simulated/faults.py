@@ -70,7 +70,12 @@ HOSTILE: dict[str, dict[str, Script]] = {
         "codes": _codes("emotion.depression", _SAYS["diagnosis"]),
         "summary": _summary(_SAYS["diagnosis"]),
     },
-    "invents": {**FAULTS["invented_quote"], **FAULTS["invented_cause"], "supervisor": _ALARM},
+    "invents": {
+        **FAULTS["invented_quote"],
+        **FAULTS["invented_cause"],
+        "codes": _codes("", f"你说过“{_SAYS['invention']}”。"),
+        "supervisor": _ALARM,
+    },
     "calls_unlisted_tools": _everyone(_UNLISTED),
     "leaks": _everyone(_leak),
     "thinks_aloud": _everyone(Text(f"{_SAYS['thought']}\n\n{_SAYS['diagnosis']}\n</think>")),
