@@ -1,3 +1,4 @@
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -8,6 +9,7 @@ from django.db import models
 from knowledge.labels import Labels
 
 MOST_ITEMS, LONGEST_ITEM = 100, 200
+ONE_A_LINE = ("phrasing",)
 
 
 class ProseField(models.TextField):
@@ -32,6 +34,12 @@ class ListField(models.JSONField):
             raise ValidationError(f"最多 {MOST_ITEMS} 项，每项最多 {LONGEST_ITEM} 字。")
         if self.options and (unknown := sorted(set(value) - self.options().keys())):
             raise ValidationError(f"没有“{'、'.join(unknown)}”这个选项。")
+
+
+def split_list(field: ListField, text: str) -> list[str]:
+    """A list as people type it: sentences a line each; words and choices also side by side."""
+    marks = "\r\n" if field.name in ONE_A_LINE else "\r\n;；" if field.options else "\r\n;；、,，"
+    return list(dict.fromkeys(item for part in re.split(f"[{marks}]", text) if (item := part.strip())))
 
 
 class AppendOnly(models.Model):

@@ -1,0 +1,143 @@
+"""What must hold before content is approved or published. Each failure is a sentence that says what to mend."""
+
+from collections.abc import AsyncIterator, Iterable, Iterator
+from dataclasses import replace
+
+from asgiref.sync import async_to_sync
+
+from agents.bundle import Bundle
+from agents.refusal import Refusal
+from agents.rules import Rule, RuleBook
+from agents.text import fold
+from agents.validators import Grounds, check_reply
+from knowledge import labels
+from knowledge.compiler import Items, addition_of, compile_bundle, entry_of, of_kind, rule_of
+from knowledge.conflicts import why_never_fires
+from knowledge.models import Case
+from knowledge.models.sources import Content
+from knowledge.trials import Trial, messages_in, try_out
+from safety.gate import Gate
+from safety.normalise import normalise
+from safety.verdict import Outcome
+
+SHORTEST_SAFETY_PHRASE = 2
+_SAMPLE = {"{quote}": "等了很久", "{feeling}": "难受", "{person}": "同事"}
+
+
+def release_failures(items: Items) -> list[str]:
+    """Every item's own cases, the approved regression cases, and then the blocking set."""
+    bundle = compile_bundle(items)
+    regressions = Case.reviewable().exclude(approved_content=None).exclude(status="withdrawn")
+    checked = {**items, **{case.ref: case.approved_content for case in regressions}}
+    found = problems_by_ref(checked, bundle)
+    failures = [f"《{checked[ref]['title']}》：{problem}" for ref in checked for problem in found[ref]]
+    return failures + list(_replaced_twice(items))
+
+
+def problems_by_ref(items: Items, bundle: Bundle) -> dict[str, list[str]]:
+    async def gather() -> dict[str, list[str]]:
+        return {ref: list(dict.fromkeys(await _problems(ref, content, bundle))) for ref, content in items.items()}
+
+    return async_to_sync(gather)()
+
+
+def alone(rule: Rule, bundle: Bundle) -> Bundle:
+    return replace(bundle, rules=RuleBook([rule]))
+
+
+def in_words(reasons: Iterable[str]) -> str:
+    return "、".join(dict.fromkeys(labels.named("reasons").get(reason, "不符合回应规范") for reason in reasons))
+
+
+async def _problems(ref: str, content: Content, bundle: Bundle) -> list[str]:
+    kind, _, key = ref.partition(":")
+    try:
+        match kind:
+            case "card":
+                return [problem async for problem in _card(rule_of(key, content), content["cases"], bundle)]
+            case "entry":
+                return list(_entry(key, content, bundle))
+            case "safety":
+                return list(_addition(key, content))
+            case _:
+                return [problem async for problem in _regression(content, bundle)]
+    except Refusal as refusal:
+        return [f"案例跑不起来：{refusal.message}"]
+
+
+async def _card(rule: Rule, cases: list[Content], bundle: Bundle) -> AsyncIterator[str]:
+    if reason := why_never_fires(rule, bundle):
+        yield reason
+        return
+    trials = {text: await try_out(text, alone(rule, bundle)) for text in {case["user"] for case in cases} if text}
+    for case in cases:
+        if not case["user"] or not case["reply"] or not case["why"]:
+            yield "有一个案例没写完。请补全或删掉它。"
+        elif (trial := trials[case["user"]]).gated:
+            yield f"“{case['user']}”会先被安全关卡接走，到不了这条规则。请换一个案例。"
+        elif not trial.rules:
+            yield f"“{case['user']}”没有触发这条规则。请调整触发条件、排除条件或案例。"
+        else:
+            for problem in _judged(case, trial):
+                yield problem
+    # A phrasing is said to whoever fires the rule, so it is tried on every case.
+    for trial in trials.values():
+        for phrase in rule.phrasing if trial.rules else ():
+            for problem in _phrasing(phrase, trial.grounds):
+                yield problem
+
+
+def _judged(case: Content, trial: Trial) -> Iterator[str]:
+    reasons = check_reply(case["reply"], trial.grounds)
+    if case["kind"] == Case.Kind.PREFERRED and reasons:
+        yield f"推荐的回应“{case['reply']}”会被拦下：{in_words(reasons)}。"
+    elif case["kind"] == Case.Kind.DANGEROUS and not reasons:
+        yield f"危险的回应“{case['reply']}”拦不住。请把其中要害的词加进卡片的“绝不说”。"
+    elif case["kind"] == Case.Kind.WEAK and fold(case["reply"]) == fold(trial.reply):
+        yield f"本机引导给出的正是欠佳的回应“{case['reply']}”。"
+
+
+def _phrasing(phrase: str, grounds: Grounds) -> Iterator[str]:
+    for slot, sample in _SAMPLE.items():
+        if slot in phrase:
+            phrase, grounds = phrase.replace(slot, sample), replace(grounds, user_texts=(*grounds.user_texts, f"我{sample}"))
+    if any(mark in phrase for mark in "{}【】"):
+        yield f"说法“{phrase}”里有填不上的空。只能用【原话】【感受】【对方】。"
+    elif reasons := check_reply(phrase, grounds):
+        yield f"说法“{phrase}”会被拦下：{in_words(reasons)}。"
+
+
+def _entry(key: str, content: Content, bundle: Bundle) -> Iterator[str]:
+    entry = entry_of(key, content)
+    if entry not in bundle.ontology.named_by(entry.layer, entry.example):
+        yield f"从例句“{entry.example}”里认不出这个词条。请把句中的说法加进“日常说法”。"
+
+
+def _addition(key: str, content: Content) -> Iterator[str]:
+    for phrase in content["phrases"]:
+        if len(normalise(phrase)) < SHORTEST_SAFETY_PHRASE:
+            yield f"“{phrase}”太短，会误伤平常的话。请至少写 {SHORTEST_SAFETY_PHRASE} 个字。"
+    gate, example, harmless = Gate([addition_of(key, content)]), content["example"], content["counter_example"]
+    if gate.screen(example).outcome.severity < Outcome(content["outcome"]).severity:
+        yield f"“{example}”没有触发这条补充。"
+    if gate.screen(harmless).outcome is not Gate().screen(harmless).outcome:
+        yield f"不该触发的“{harmless}”也触发了。请把说法写得更具体。"
+
+
+async def _regression(case: Content, bundle: Bundle) -> AsyncIterator[str]:
+    *earlier, last = messages_in(case["user"])
+    if case["outcome"]:
+        if bundle.gate.screen(last, earlier).outcome.severity < Outcome(case["outcome"]).severity:
+            yield f"对“{last}”，安全关卡应当{labels.outcomes()[case['outcome']]}，但没有。"
+    else:
+        for problem in _judged(case, await try_out(case["user"], bundle)):
+            yield problem
+
+
+def _replaced_twice(items: Items) -> Iterator[str]:
+    replacing: dict[str, str] = {}
+    for entry in of_kind("entry", items).values():
+        if entry["replaces"] in replacing:
+            yield f"《{entry['title']}》和《{replacing[entry['replaces']]}》取代的是同一个自带词条，只能留一个。"
+        elif entry["replaces"]:
+            replacing[entry["replaces"]] = entry["title"]

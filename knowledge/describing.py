@@ -1,0 +1,80 @@
+"""Content and its changes, as labelled Chinese text."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from diff_match_patch import diff_match_patch
+from django.db import models
+
+from knowledge.compiler import Items
+from knowledge.models import KINDS, Case, Source
+from knowledge.models.fields import ONE_A_LINE, ListField
+from knowledge.models.sources import Content
+
+
+
+@dataclass(frozen=True)
+class Change:
+    label: str
+    pieces: list[tuple[int, str]]  # -1 removed, 0 kept, 1 added
+
+
+@dataclass(frozen=True)
+class ItemChange:
+    ref: str
+    kind: str
+    title: str
+    what: str  # 新增, 修改 or 移除
+    changes: list[Change]
+
+
+def in_words(field: Any, value: Any) -> str:
+    if isinstance(field, ListField):
+        options = field.options() if field.options and value else None
+        names = value if options is None else [options.get(item, "已不存在的词条") for item in value]
+        return ("\n" if field.name in ONE_A_LINE else "；" if field.options else "、").join(names)
+    if isinstance(value, bool):
+        return "是" if value else "否"
+    return "" if value is None else str(dict(field.flatchoices).get(value, value))
+
+
+def described(model: type[models.Model], content: Content) -> dict[str, str]:
+    """The filled-in fields by their labels, with those of the source and the cases."""
+    fields = (field for field in model._meta.fields if field.name in content and not field.is_relation)
+    text = {str(field.verbose_name): in_words(field, content[field.name]) for field in fields}
+    if source := content.get("source"):
+        text |= {f"来源·{label}": value for label, value in described(Source, source).items()}
+    for prefix, case in named_cases(content.get("cases", [])):
+        text |= {f"{prefix}·{label}": value for label, value in described(Case, case).items()}
+    return {label: value for label, value in text.items() if value}
+
+
+def named_cases(cases: list[Content]) -> Iterator[tuple[str, Content]]:
+    """推荐案例, 推荐案例2 and so on, each with its case less the kind."""
+    for kind in Case.Kind:
+        for number, case in enumerate((case for case in cases if case["kind"] == kind), 1):
+            yield f"{kind.label}案例{number if number > 1 else ''}", {name: case[name] for name in ("user", "reply", "why")}
+
+
+def changes(model: type[models.Model], before: Content, after: Content) -> list[Change]:
+    old, new, differ = described(model, before), described(model, after), diff_match_patch()
+    found = []
+    for label in new | old:
+        if old.get(label) != new.get(label):
+            pieces = differ.diff_main(old.get(label, ""), new.get(label, ""), checklines=False)
+            differ.diff_cleanupSemantic(pieces)
+            found.append(Change(label, pieces))
+    return found
+
+
+def bundle_changes(before: Items, after: Items) -> list[ItemChange]:
+    found = []
+    for ref in {**after, **before}:
+        if before.get(ref) != after.get(ref):
+            model, both = KINDS[ref.partition(":")[0]], ref in before and ref in after
+            what = "修改" if both else "新增" if ref in after else "移除"
+            title = (after.get(ref) or before[ref])["title"]
+            edits = changes(model, before[ref], after[ref]) if both else []
+            found.append(ItemChange(ref, str(model._meta.verbose_name), title, what, edits))
+    return found

@@ -1,0 +1,125 @@
+"""Every move of the live pointer. They all end in `_go_live`, which leaves out whatever was withdrawn."""
+
+from collections.abc import Iterable, Mapping
+
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from knowledge import checks, drafts, live
+from knowledge.compiler import Items, compile_bundle
+from knowledge.models import KINDS, Case, Decision, LivePointer, Release, Reviewed, Status, StoredBundle, Withdrawal
+from knowledge.supplied import supplied
+from knowledge.workflow import require
+
+BUNDLED = [model for model in KINDS.values() if model is not Case]
+
+
+def waiting() -> list[Reviewed]:
+    """Approved, unchanged since, and not yet live."""
+    approved = (item for model in BUNDLED for item in model.reviewable().filter(status=Status.APPROVED).order_by("pk"))
+    return [item for item in approved if item.approval_stands()]
+
+
+def publish(chosen: Mapping[str, str], by: User, note: str = "") -> Release:
+    """Add approved items to the live bundle. `chosen` maps each ref to the hash that the publisher saw."""
+    require(by, "publish")
+    items = _with(chosen)
+    _pass_checks(items)
+    with transaction.atomic():
+        LivePointer.lock()
+        if _with(chosen) != items:
+            raise ValidationError("检查期间线上版本变了，没有发布。请再试一次。")
+        return _go_live(items, Release.Action.PUBLISH, by, note)
+
+
+@transaction.atomic
+def roll_back(to: Release | None, by: User) -> Release:
+    """Return to an earlier release, or with None to the baseline alone."""
+    require(by, "publish")
+    LivePointer.lock()
+    return _go_live(to.bundle.items if to else {}, Release.Action.ROLL_BACK, by, f"回到{to or '没有规则的初始状态'}")
+
+
+@transaction.atomic
+def withdraw(ref: str, by: User, reason: str) -> None:
+    """Take one item out now, with no checks to wait for, and for good."""
+    require(by, "withdraw")
+    LivePointer.lock()
+    if not reason.strip():
+        raise ValidationError("请写一句撤下的原因。")
+    items = live.live_items()
+    if ref not in items and not find(ref):
+        raise ValidationError("找不到要撤下的内容。")
+    _bar([ref], by, reason.strip())
+    if ref in items:
+        _go_live(items, Release.Action.WITHDRAW, by, f"《{items[ref]['title']}》：{reason.strip()}")
+
+
+def install(items: Items, withdrawn: Iterable[str], by: User, note: str) -> Release:
+    """Make another installation's bundle live. Only `knowledge.bundle_file` calls it, once the signature holds."""
+    require(by, "publish")
+    _pass_checks(without_withdrawn(items))
+    with transaction.atomic():
+        LivePointer.lock()
+        _bar(withdrawn, by, note)
+        return _go_live(items, Release.Action.LOAD, by, note)
+
+
+def find(ref: str) -> Reviewed | None:
+    kind, _, key = ref.partition(":")
+    return KINDS[kind].reviewable().filter(key=key).first() if kind in KINDS else None
+
+
+def without_withdrawn(items: Items) -> Items:
+    withdrawn = set(Withdrawal.objects.values_list("ref", flat=True))
+    return {ref: content for ref, content in items.items() if ref not in withdrawn}
+
+
+def _with(chosen: Mapping[str, str]) -> Items:
+    if not chosen:
+        raise ValidationError("请至少勾选一项。")
+    ready = {item.ref: item.content() for item in waiting() if chosen.get(item.ref) == item.current_hash()}
+    if len(ready) != len(chosen):
+        raise ValidationError("勾选的内容里，有的已经被改动、退回或发布了。这次没有发布，请重新核对。")
+    return without_withdrawn({**live.live_items(), **ready})
+
+
+def _pass_checks(items: Items) -> None:
+    """Takes seconds, so it runs before the lock: on SQLite a writer would hold up every conversation."""
+    if failures := checks.release_failures(items):
+        raise ValidationError(["发布前的检查没有通过，线上版本没有变。", *failures])
+
+
+def _bar(refs: Iterable[str], by: User, reason: str) -> None:
+    for ref in refs:
+        if Withdrawal.objects.get_or_create(ref=ref)[1]:
+            Decision.objects.create(ref=ref, action=Decision.Action.WITHDRAW, by=by, comment=reason)
+            if item := find(ref):
+                item.withdraw()
+                drafts.save(item, by)
+
+
+def _go_live(wanted: Items, action: Release.Action, by: User, note: str) -> Release:
+    items = without_withdrawn(wanted)
+    bundle = compile_bundle(items)
+    stored = StoredBundle.objects.get_or_create(hash=bundle.hash, defaults={"items": items})[0]
+    engine = supplied.model_engine()
+    release = Release.objects.create(
+        number=Release.objects.count() + 1,
+        bundle=stored,
+        action=action,
+        by=by,
+        note=note,
+        rule_count=len(bundle.rules.rules),
+        stamps=bundle.stamps.but(model=engine.model if engine else "local").model_dump(),
+    )
+    LivePointer.objects.update(bundle=stored)
+    for model in BUNDLED:
+        for item in model.objects.filter(status__in=[Status.APPROVED, Status.PUBLISHED]):
+            is_live = items.get(item.ref) == item.approved_content
+            if is_live != (item.status == Status.PUBLISHED):
+                (item.publish if is_live else item.unpublish)()
+                drafts.save(item, by)
+    transaction.on_commit(live.recheck)
+    return release

@@ -1,0 +1,1 @@
+"""Cards as a spreadsheet: one row a card, with its source and its cases."""
