@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from agents.frozen import Frozen
+from agents.model.versions import prompt_version, tool_schema_version
 from agents.ontology import Entry, Ontology, baseline_ontology
 from agents.rules import Rule, RuleBook
 from safety.gate import Gate, PolicyAddition
@@ -45,6 +46,8 @@ def assemble(
     gate = Gate(additions)
     words = [[entry.model_dump() for entry in ontology.entries.values()], ontology.groups, ontology.vague_words]
     stamps = Stamps(
+        prompt_bundle=prompt_version(),
+        tool_schema=tool_schema_version(),
         ontology=digest(words)[:STAMP_LENGTH],
         dialogue_rules=digest([rule.model_dump() for rule in rules])[:STAMP_LENGTH],
         safety_policy=gate.version,

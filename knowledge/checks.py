@@ -100,7 +100,10 @@ def _judged(case: Content, trial: Trial) -> Iterator[str]:
 def _phrasing(phrase: str, grounds: Grounds) -> Iterator[str]:
     for slot, sample in _SAMPLE.items():
         if slot in phrase:
-            phrase, grounds = phrase.replace(slot, sample), replace(grounds, user_texts=(*grounds.user_texts, f"我{sample}"))
+            phrase, grounds = (
+                phrase.replace(slot, sample),
+                replace(grounds, user_texts=(*grounds.user_texts, f"我{sample}")),
+            )
     if any(mark in phrase for mark in "{}【】"):
         yield f"说法“{phrase}”里有填不上的空。只能用【原话】【感受】【对方】。"
     elif reasons := check_reply(phrase, grounds):

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from diff_match_patch import diff_match_patch
 from django.db import models
 
 from knowledge.compiler import Items
-from knowledge.models import KINDS, Case, Source
+from knowledge.models import KINDS, Case, Source, SourceCard
 from knowledge.models.fields import ONE_A_LINE, ListField
-from knowledge.models.sources import Content
-
+from knowledge.models.sources import Content, Filed
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,10 @@ def named_cases(cases: list[Content]) -> Iterator[tuple[str, Content]]:
     """推荐案例, 推荐案例2 and so on, each with its case less the kind."""
     for kind in Case.Kind:
         for number, case in enumerate((case for case in cases if case["kind"] == kind), 1):
-            yield f"{kind.label}案例{number if number > 1 else ''}", {name: case[name] for name in ("user", "reply", "why")}
+            yield (
+                f"{kind.label}案例{number if number > 1 else ''}",
+                {name: case[name] for name in ("user", "reply", "why")},
+            )
 
 
 def changes(model: type[models.Model], before: Content, after: Content) -> list[Change]:
@@ -78,3 +81,27 @@ def bundle_changes(before: Items, after: Items) -> list[ItemChange]:
             edits = changes(model, before[ref], after[ref]) if both else []
             found.append(ItemChange(ref, str(model._meta.verbose_name), title, what, edits))
     return found
+
+
+@dataclass(frozen=True)
+class Edit:
+    at: datetime
+    by: str
+    what: str
+    changes: list[Change]
+
+
+def history_of(row: Filed) -> list[Edit]:
+    """Each change to a row's content, and to a card's cases, newest first."""
+    records = [(type(row), record) for record in row.history.select_related("history_user").reverse()]
+    if isinstance(row, SourceCard):
+        records += [(Case, record) for record in Case.history.filter(card=row).select_related("history_user").reverse()]
+    edits, last = [], dict[tuple[type, int], Content]()
+    for model, record in records:
+        after = {} if record.history_type == "-" else {name: getattr(record, name) for name in model.CONTENT}
+        if found := changes(model, last.get((model, record.id), {}), after):
+            verb = {"+": "新建", "~": "修改", "-": "删除"}[record.history_type]
+            by = record.history_user.username if record.history_user else "系统"
+            edits.append(Edit(record.history_date, by, f"{verb}了{model._meta.verbose_name}", found))
+        last[model, record.id] = after
+    return sorted(edits, key=lambda edit: edit.at, reverse=True)

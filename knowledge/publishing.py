@@ -78,10 +78,10 @@ def without_withdrawn(items: Items) -> Items:
 
 def _with(chosen: Mapping[str, str]) -> Items:
     if not chosen:
-        raise ValidationError("请至少勾选一项。")
+        raise ValidationError("没有要发布的内容。")
     ready = {item.ref: item.content() for item in waiting() if chosen.get(item.ref) == item.current_hash()}
     if len(ready) != len(chosen):
-        raise ValidationError("勾选的内容里，有的已经被改动、退回或发布了。这次没有发布，请重新核对。")
+        raise ValidationError("要发布的内容里，有的已经被改动、退回或发布了。这次没有发布，请重新核对。")
     return without_withdrawn({**live.live_items(), **ready})
 
 

@@ -54,11 +54,14 @@ class SourceCard(Reviewed):
     def content(self) -> Content:
         return super().content() | {"cases": in_order([case.own_content() for case in self.cases.all()])}
 
+    @property
+    def has_trigger(self) -> bool:
+        return bool(self.when_words or self.when_signals or self.when_codes)
+
     def missing(self) -> list[str]:
-        trigger = self.when_words or self.when_signals or self.when_codes
         kinds = {case.kind for case in self.cases.all() if not case.missing()}
         cases = [f"{kind.label}案例" for kind in Case.Kind if kind not in kinds]
-        return [*super().missing(), *([] if trigger else ["触发条件"]), *cases]
+        return [*super().missing(), *([] if self.has_trigger else ["触发条件"]), *cases]
 
 
 class Case(Reviewed):
@@ -91,6 +94,12 @@ class Case(Reviewed):
 
     def __str__(self) -> str:
         return self.title or f"{self.get_kind_display()}案例"
+
+    def get_absolute_url(self) -> str:
+        return self.card.get_absolute_url() if self.card else super().get_absolute_url()
+
+    def rules_reported(self) -> models.QuerySet[SourceCard]:
+        return SourceCard.objects.filter(key__in=self.rule_ids)
 
     @classmethod
     def reviewable(cls) -> models.QuerySet[Any]:

@@ -59,6 +59,10 @@ class Reviewed(FSMModelMixin, Filed):
         return cls.objects.select_related("source")
 
     @property
+    def kind_name(self) -> str:
+        return "回归案例" if self.KIND == "case" else str(self._meta.verbose_name)
+
+    @property
     def ref(self) -> str:
         """Its name in bundles, decisions and withdrawals, the same in every installation."""
         return f"{self.KIND}:{self.key}"

@@ -85,4 +85,6 @@ def _chosen(field: Any, options: dict[str, str], text: str) -> str:
     for value, label in options.items():
         if text == label or wanted in (_plain(label), _plain(value)):
             return value
-    raise ValidationError(f"{field.verbose_name}：没有“{text}”这个选项。可以写{'；'.join(list(options.values())[:12])}等。")
+    raise ValidationError(
+        f"{field.verbose_name}：没有“{text}”这个选项。可以写{'；'.join(list(options.values())[:12])}等。"
+    )

@@ -64,7 +64,9 @@ def _run(content: bytes, by: User, seen: str | None) -> Report:
         raise ValidationError(f"“{twice[0]}”这一列出现了不止一次。请只留一列。")
     if not rows:
         raise ValidationError("表头下面没有内容。")
-    unread = [name for name, column in zip(header, known, strict=True) if not column and name not in ("", columns.STATUS)]
+    unread = [
+        name for name, column in zip(header, known, strict=True) if not column and name not in ("", columns.STATUS)
+    ]
     if unread:
         report.notes.append(f"不认识这些列，不会导入：{'、'.join(unread)}。")
     with transaction.atomic():

@@ -1,1 +1,61 @@
-UNFOLD = {"SITE_TITLE": "MoodLens", "SITE_HEADER": "MoodLens"}
+from django.urls import reverse_lazy
+
+# ruff: noqa: E501
+# The sidebar and the admin home. An entry is (title, Material Symbols icon, URL name, permission, what it is for).
+SECTIONS = {
+    "审核": [
+        ("审核队列", "fact_check", "knowledge:queue", "knowledge.view_sourcecard", "逐项看过，批准或退回。"),
+        ("试一试", "science", "knowledge:sandbox", "knowledge.view_sourcecard", "对比有和没有某条规则时的回应。"),
+        ("冲突检查", "rule", "knowledge:conflicts", "knowledge.view_sourcecard", "找出互相矛盾或不会触发的规则。"),
+    ],
+    "内容": [
+        ("来源", "menu_book", "admin:knowledge_source_changelist", "knowledge.view_source", "登记读过的文献。"),
+        ("来源卡片", "style", "admin:knowledge_sourcecard_changelist", "knowledge.view_sourcecard", "一个观点，一条对话规则。"),
+        ("案例", "forum", "admin:knowledge_case_changelist", "knowledge.view_case", "卡片的案例，和由反馈写成的回归案例。"),
+        ("本体词条", "dictionary", "admin:knowledge_ontologyentry_changelist", "knowledge.view_ontologyentry", "补充或修订记录用的词。"),
+        ("安全补充", "shield", "admin:knowledge_safetyaddition_changelist", "knowledge.view_safetyaddition", "让安全关卡多认一些说法。"),
+        ("导入导出", "table", "knowledge:sheets", "knowledge.view_sourcecard", "用表格成批写卡片。"),
+    ],
+    "发布": [
+        ("发布与回退", "publish", "knowledge:releases", "knowledge.view_release", "让批准过的内容生效，或回到以前的版本。"),
+        ("线上规则", "monitoring", "knowledge:live", "knowledge.view_release", "看每条规则的表现，紧急撤下。"),
+        ("规则包文件", "package_2", "knowledge:bundle_file", "knowledge.publish", "把已发布的规则带到另一套 MoodLens。"),
+    ],
+    "管理": [
+        ("工作人员", "group", "admin:auth_user_changelist", "auth.view_user", "添加账号，分配角色。"),
+    ],
+}  # fmt: skip
+
+
+def _item(title: str, icon: str, url_name: str, permission: str, purpose: str) -> dict[str, object]:
+    allowed = {"permission": lambda request: request.user.has_perm(permission)}
+    return {"title": title, "icon": icon, "link": reverse_lazy(url_name), "purpose": purpose} | allowed
+
+
+_TEAL = {50: 98, 100: 95, 200: 90, 300: 83, 400: 74, 500: 63, 600: 51, 700: 44, 800: 38, 900: 32, 950: 24}  # lightness
+
+UNFOLD = {
+    "SITE_TITLE": "MoodLens 工作台",
+    "SITE_HEADER": "MoodLens 工作台",
+    "SITE_SYMBOL": "psychology",
+    "SHOW_VIEW_ON_SITE": False,
+    "STYLES": ["/static/knowledge/admin.css"],
+    "COLORS": {
+        "primary": {
+            str(shade): f"oklch({light}% {0.02 if shade < 200 else 0.08} 185)" for shade, light in _TEAL.items()
+        }
+    },
+    "DASHBOARD_CALLBACK": "knowledge.pages.home.dashboard",
+    "SIDEBAR": {
+        "navigation": [
+            {"items": [{"title": "首页", "icon": "home", "link": reverse_lazy("admin:index")}]},
+            *({"title": title, "items": [_item(*entry) for entry in entries]} for title, entries in SECTIONS.items()),
+        ]
+    },
+}
+
+LOGIN_REDIRECT_URL = "admin:index"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]

@@ -1,0 +1,1 @@
+"""The reviewers' and publishers' own screens. They validate and show; the services decide and write."""

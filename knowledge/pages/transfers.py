@@ -1,0 +1,79 @@
+"""Spreadsheets and bundle files, in and out. An upload waits in the session between its preview and its import."""
+
+from base64 import b64decode, b64encode
+from hashlib import sha256
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from knowledge import bundle_file as signed
+from knowledge import publishing
+from knowledge.describing import bundle_changes
+from knowledge.live import live_items
+from knowledge.models import SourceCard, Status, TrustedPublisher
+from knowledge.pages.support import collecting, download, page, staff_of, uploaded
+from knowledge.sheets import columns, files, importing
+
+_FORMATS = {
+    "csv": (files.write_csv, "text/csv; charset=utf-8"),
+    "xlsx": (files.write_xlsx, "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
+}
+
+
+def sheets(request: HttpRequest) -> HttpResponse:
+    report, upload, user = None, "", staff_of(request)
+    with collecting() as errors:
+        if "upload" in request.POST:
+            report = importing.import_cards(_take_back(request), user, request.POST.get("seen", ""))
+            if not report.errors:
+                messages.success(request, f"已导入 {len(report.changed)} 张卡片，都是草稿。提交之后才进入审核。")
+                return redirect("knowledge:queue")
+        elif request.method == "POST":
+            content = uploaded(request, files.LARGEST_FILE)
+            report, upload = importing.preview(content, user), _put_aside(request, content)
+    if report and report.errors:
+        errors, report = ["一行都没有导入。请改好下面这些地方，再上传一次。", *report.errors], None
+    return page(request, "sheets", "导入导出", report=report, upload=upload, errors=errors)
+
+
+def export_sheet(request: HttpRequest, extension: str) -> HttpResponse:
+    if extension not in _FORMATS:
+        raise Http404
+    write, content_type = _FORMATS[extension]
+    cards = SourceCard.reviewable().exclude(status=Status.WITHDRAWN).order_by("pk")
+    name, cards = ("卡片模板", cards[:0]) if "blank" in request.GET else ("来源卡片", cards)
+    return download(write(columns.rows_of(cards)), f"{name}.{extension}", content_type)
+
+
+def bundle_file(request: HttpRequest) -> HttpResponse:
+    preview = {}
+    with collecting() as errors:
+        if "upload" in request.POST:
+            made = signed.load(_take_back(request), staff_of(request))
+            messages.success(request, f"已载入，现在是{made}。")
+            return redirect("knowledge:releases")
+        if request.method == "POST":
+            content = uploaded(request, signed.LARGEST_FILE)
+            file = signed.verify(content)
+            changes = bundle_changes(live_items(), publishing.without_withdrawn(file.items))
+            preview = {"file": file, "changes": changes, "upload": _put_aside(request, content)}
+    context = {"public_key": signed.public_key(), "trusted": TrustedPublisher.objects.all(), "errors": errors}
+    return page(request, "bundle_file", "规则包文件", **context, **preview)
+
+
+def export_bundle(request: HttpRequest) -> HttpResponse:
+    return download(signed.export(), "规则包.moodlens", "application/octet-stream")
+
+
+def _put_aside(request: HttpRequest, content: bytes) -> str:
+    request.session["upload"] = b64encode(content).decode()
+    return sha256(content).hexdigest()
+
+
+def _take_back(request: HttpRequest) -> bytes:
+    content = b64decode(request.session.pop("upload", ""))
+    if sha256(content).hexdigest() != request.POST["upload"]:
+        raise ValidationError("这份预览已经用过或过期了。请重新上传文件。")
+    return content
