@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import cache
 
 from agents.frozen import Frozen
-from agents.model.versions import prompt_version, tool_schema_version
 from agents.ontology import Entry, Ontology, baseline_ontology
 from agents.rules import Rule, RuleBook
 from safety.gate import Gate, PolicyAddition
@@ -42,6 +41,8 @@ def assemble(
     name: str, rules: Sequence[Rule] = (), entries: Sequence[Entry] = (), additions: Sequence[PolicyAddition] = ()
 ) -> Bundle:
     """Lay published content over the installed baseline. Nothing passed here can take from the safety floor."""
+    from agents.model.versions import prompt_version, tool_schema_version  # the roles import this module
+
     ontology = baseline_ontology().amended(entries) if entries else baseline_ontology()
     gate = Gate(additions)
     words = [[entry.model_dump() for entry in ontology.entries.values()], ontology.groups, ontology.vague_words]
