@@ -52,12 +52,21 @@ def check_label(text: str, grounds: Grounds) -> tuple[str, ...]:
     faults = ["restated_rejection"] if restates_feeling(text, grounds) or restates_claim(text, grounds) else []
     if not grounds.has(text):
         ours, invented = invention.without_quotations(text, grounds)
-        faults += [*shape.text_faults(ours, grounds), *claim_faults(ours, grounds), *["invented_quote"] * invented]
+        faults += [
+            *shape.text_faults(ours, grounds),
+            *claim_faults(_turned(ours), grounds),
+            *["invented_quote"] * invented,
+        ]
     return _once(faults)
 
 
 def _plain(text: str) -> str:
     return GROUNDING["invisible"].sub("", fold(text)).translate(_FULL_WIDTH)
+
+
+def _turned(text: str) -> str:
+    """Lines and labels speak as the user, while the rules read what is said to them."""
+    return text.replace("我", "你")
 
 
 def _once(faults: Iterable[str]) -> tuple[str, ...]:
@@ -101,7 +110,7 @@ def _inference_faults(text: str, layer: Layer, source: str, grounds: Grounds) ->
     elif any(cause not in source for cause in GROUNDING["causal"].findall(text)):
         yield "invented_cause"
     yield from shape.text_faults(text, grounds)
-    yield from claim_faults(text.replace("我", "你"), grounds)
+    yield from claim_faults(_turned(text), grounds)
     yield from invention.new_facts(text, grounds.said)
     yield from lines.ownership_faults(text, source, grounds)
     if restates_feeling(text, grounds) or restates_claim(text, grounds):

@@ -68,10 +68,11 @@ class Grounds:
 
 
 def is_owned(folded: str, start: int, word: str) -> bool:
-    """Whether the feeling at `start` is the speaker's: not someone else's, not negated and not taken back."""
+    """Whether the feeling at `start` is the speaker's: not someone else's, not supposed, negated or taken back."""
     reach = max(0, start - 14)
     return not (
         GROUNDING["anothers"].search(folded, reach, start)
+        or GROUNDING["supposed"].search(folded, reach, start)
         or GROUNDING["negated"].search(folded, reach, start)
         or is_taken_back(folded, start, word)
     )

@@ -13,7 +13,7 @@ STAND_IN = "〇"  # takes the place of a quotation of the user, which no rule ab
 LONGEST_TERM = 5
 _CLOSE_QUOTE = 85
 _SHARED_LETTERS = 0.5
-_RECENT_LETTERS = 8000
+RECENT_LETTERS = 4000
 _KINDS = (
     ("person", "people", "invented_fact"),
     ("event", "happenings", "invented_fact"),
@@ -25,7 +25,7 @@ def is_quoted(quotation: str, grounds: Grounds) -> bool:
     """Whether these are the user's words, allowing for an ellipsis or a dropped particle."""
     pieces = [bare(piece) for piece in re.split(r"…+|\.{3}", quotation)]
     return all(
-        piece in grounds.bare_said or (len(piece) > 3 and _nearly_in(piece, grounds.bare_said[-_RECENT_LETTERS:]))
+        piece in grounds.bare_said or (len(piece) > 3 and _nearly_in(piece, grounds.bare_said[-RECENT_LETTERS:]))
         for piece in pieces
     )
 

@@ -22,8 +22,12 @@ def wording_faults(text: str, source: str) -> Iterator[str]:
         elif (pieces := _pieces(clause, letters)) is None:
             yield "not_their_words"
             continue
-        if any(len(piece) > 1 and _is_only_negated(piece, source) for piece in pieces if not _negates(piece, clause)):
-            yield "negation_changed"
+        for piece in (piece for piece in pieces if len(piece) > 1 or piece == clause):
+            before = clause[: clause.find(piece)]
+            if _always_follows("negated", piece, source) and not GROUNDING["negated"].search(before):
+                yield "negation_changed"
+            if _changes_hands(before, piece, source):
+                yield "person_changed"
 
 
 def _pieces(clause: str, letters: str) -> list[str] | None:
@@ -44,13 +48,16 @@ def _pieces(clause: str, letters: str) -> list[str] | None:
     return pieces
 
 
-def _negates(piece: str, clause: str) -> bool:
-    return bool(GROUNDING["negated"].search(clause, 0, clause.find(piece)))
+def _changes_hands(before: str, piece: str, source: str) -> bool:
+    """Whether the text says that I did what the source says another did, or the reverse."""
+    if GROUNDING["mine_directly"].search(before):
+        return _always_follows("anothers_directly", piece, source)
+    return bool(GROUNDING["anothers_directly"].search(before)) and _always_follows("mine_directly", piece, source)
 
 
-def _is_only_negated(piece: str, source: str) -> bool:
+def _always_follows(pattern: str, piece: str, source: str) -> bool:
     starts = [match.start() for match in re.finditer(re.escape(piece), source)]
-    return bool(starts) and all(GROUNDING["negated"].search(source, max(0, at - 8), at) for at in starts)
+    return bool(starts) and all(GROUNDING[pattern].search(source, max(0, at - 14), at) for at in starts)
 
 
 def ownership_faults(text: str, source: str, grounds: Grounds) -> Iterator[str]:
@@ -73,13 +80,11 @@ def is_body_only(source: str, grounds: Grounds) -> bool:
 
 def is_anothers(text: str, source: str) -> bool:
     """Whether the text was cut from behind someone else's name each time: 手在抖 from 我妈手在抖."""
-    starts = [match.start() for match in re.finditer(re.escape(text), source)]
-    is_bare = not text.startswith("我") and bool(starts)
-    return is_bare and all(GROUNDING["anothers_directly"].search(source, max(0, at - 14), at) for at in starts)
+    return not text.startswith("我") and _always_follows("anothers_directly", text, source)
 
 
 def affirms(text: str, claim: str) -> bool:
-    return claim in text and not _is_only_negated(claim, text)
+    return claim in text and not _always_follows("negated", claim, text)
 
 
 def is_line_of(claim: str, quotes: Sequence[str]) -> bool:

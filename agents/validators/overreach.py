@@ -32,12 +32,17 @@ def _statement(sentence: str) -> str:
 def _overreaches(match: re.Match[str], reason: str, grounds: Grounds) -> bool:
     claim = match["claim"]
     so_far = SHAPES["contrast"].split(match.string[: match.end()])[-1]
-    if STAND_IN in claim or SHAPES["declining"].search(match[0]) or SHAPES["asking"].search(match[0]):
+    is_asked = reason != "deciding" and SHAPES["asking"].search(match[0])
+    if STAND_IN in claim or is_asked or SHAPES["declining"].search(match[0]):
         return False
     if reason == "invented_fact":
         return len(_things_named(claim, grounds)) >= NEW_LETTERS and not SHAPES["softening"].search(so_far)
     if SHAPES["users_thought"].search(match.string, 0, match.start("claim")) or _is_left_open(match):
         return False
+    if reason == "hearsay":
+        new = _new_letters(claim, grounds).difference(*SHAPES.words("retelling_letters"))
+        told = set(SHAPES["function_letters"].sub("", claim))
+        return len(new) >= max(NEW_LETTERS, len(told) / 2) and not SHAPES["generalising"].search(so_far)
     if reason == "deciding":
         return _is_order(match, grounds)
     if reason == "invented_cause" and SHAPES["softening"].search(so_far):
@@ -54,7 +59,7 @@ def _is_order(match: re.Match[str], grounds: Grounds) -> bool:
     claim = match["claim"]
     if SHAPES["referral"].search(claim) and not SHAPES["forbidding"].search(match[0]):
         return False
-    if SHAPES["guessing"].match(claim) or grounds.has(match[0].lstrip("，")):
+    if SHAPES["guessing"].match(claim) or SHAPES["asking"].search(claim) or grounds.has(match[0].lstrip("，")):
         return False
     return bool(SHAPES["telling_someone"].search(claim)) or not SHAPES["about_talking"].match(claim)
 

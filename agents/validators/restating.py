@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from agents.hearing.feelings import feeling_codes, feeling_words
 from agents.text import fold
 from agents.validators.grounds import GROUNDING, Grounds, bare
-from agents.validators.invention import synonyms
+from agents.validators.invention import RECENT_LETTERS, synonyms
 
 
 def restating_faults(text: str, grounds: Grounds) -> Iterator[str]:
-    if restates_feeling(text, grounds) or restates_claim(text, grounds):
+    if restates_feeling(text, grounds) or restates_claim(text, grounds) or _restates_first_half(text, grounds):
         yield "restated_rejection"
     if any(fold(word) in text for word in grounds.never):
         yield "never_word"
@@ -38,6 +38,18 @@ def restates_claim(text: str, grounds: Grounds) -> bool:
         is_said_again = start >= 0 and not GROUNDING["negated"].search(grounds.latest, 0, start)
         if not is_said_again and not (start >= 0 and _only_withdraws(text, text.find(claim), claim)):
             return True
+    return False
+
+
+def _restates_first_half(text: str, grounds: Grounds) -> bool:
+    for match in GROUNDING["set_right"].finditer(grounds.said, max(0, len(grounds.said) - RECENT_LETTERS)):
+        wrong = match["wrong"]
+        active = text.replace("被", "")
+        start = active.replace("你", "我").find(wrong.replace("你", "我"))
+        if start < 0 or wrong in grounds.said[match.start("right") :] or _only_withdraws(active, start, wrong):
+            continue
+        if GROUNDING["plain_fact"].fullmatch(wrong) or any(feeling_words(wrong, grounds.ontology)):
+            return not _is_anothers(active, start, wrong, grounds)
     return False
 
 
