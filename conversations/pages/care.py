@@ -1,4 +1,4 @@
-"""The safety dialogue for someone without a conversation to hold: no consent yet, or a locked page. It stores nothing."""
+"""The safety dialogue for someone with no conversation to hold: unconsented, or locked out. It stores nothing."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render

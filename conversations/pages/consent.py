@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from agents.refusal import Refusal
 from conversations import owners
-from conversations.engines import provider_names
+from conversations.engines import awaits_consent, provider_names
 from conversations.models import Owner
 from conversations.pages.visits import Visit
 
@@ -20,8 +20,8 @@ class Consent:
 
     @classmethod
     def due_from(cls, owner: Owner | None) -> "Consent":
-        names, agreed = provider_names(), owner.consented_providers if owner else []
-        return cls(not (owner and owner.consented_at), "" if set(names) <= set(agreed) else "、".join(names))
+        owner = owner or Owner()
+        return cls(not owner.consented_at, "、".join(provider_names()) if awaits_consent(owner) else "")
 
 
 def admit(request: Visit) -> Owner:

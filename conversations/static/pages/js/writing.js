@@ -36,6 +36,10 @@ on("submit", "[data-once]", (form, event) => {
   else form.dataset.sentAt = event.timeStamp;
 });
 
+on("submit", "form", (form, { submitter }) => {
+  if (submitter?.dataset.says) form.querySelector("[role=status]").textContent = submitter.dataset.says;
+});
+
 for (const field of all("textarea[data-draft]")) {
   fit(field);
   readDraft(field.id).then((text) => {

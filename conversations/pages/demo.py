@@ -1,0 +1,42 @@
+"""The read-only demo: fixtures/demo.yaml on the real chat page. It stores nothing and calls no model."""
+
+from functools import cache
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from agents import fixtures
+from agents.state import Evidence, Message, Phase, State
+from conversations.models import Conversation
+from conversations.pages.access import public
+from conversations.pages.showing import context_for
+from conversations.pages.visits import Visit
+from conversations.store import Stored
+
+
+@public("GET")
+def demo(request: Visit) -> HttpResponse:
+    context = context_for(request, Stored(Conversation(), demo_state()))
+    return render(request, "pages/chat.html", context | {"demo": True})
+
+
+@cache
+def demo_state() -> State:
+    script = fixtures.load("demo.yaml")
+    messages = tuple(Message(role=role, text=text) for said in script["messages"] for role, text in said.items())
+    evidence: dict[str, Evidence] = {}
+
+    def cite(quote: str) -> str:
+        source = next(each for each in messages if each.role == "user" and quote in each.text)
+        start = source.text.index(quote)
+        id = f"{source.id}-{start}-{len(quote)}"
+        evidence[id] = Evidence(id=id, message_id=source.id, start=start, end=start + len(quote), quote=quote)
+        return id
+
+    def cited(entry: dict[str, Any]) -> dict[str, Any]:
+        fields = {name: value for name, value in entry.items() if name != "quotes"}
+        return fields | {"evidence_ids": [cite(quote) for quote in entry["quotes"]]}
+
+    parts = {name: [cited(entry) for entry in script[name]] for name in ("items", "unknowns", "summary")}
+    return State.model_validate({"phase": Phase.CLOSED, "messages": messages, "evidence": [*evidence.values()]} | parts)
