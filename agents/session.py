@@ -24,6 +24,7 @@ class Session:
     notes: Notes = field(default_factory=Notes)
     trace: Trace = field(default_factory=Trace)  # of the last turn or mutation
     observed: bool = True
+    observers_trace: Trace = field(default_factory=Trace)  # of the whole conversation
 
     async def say(self, text: str) -> str:
         """Send a message and return the reply, which is empty if the engine failed."""
@@ -36,7 +37,7 @@ class Session:
         events = await run_turn(self.state, self.bundle, self.engine, self.trace, self.notes, paragraphs.append)
         self.state = apply(self.state, events)
         for observer in due_observers(self.state, self.trace) if self.observed else ():
-            note = await observe(observer, self.state, self.bundle, self.engine, Trace())
+            note = await observe(observer, self.state, self.bundle, self.engine, self.observers_trace)
             self.notes = self.notes.but(**{observer: note})
         return "\n\n".join(paragraphs)
 

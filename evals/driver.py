@@ -56,7 +56,7 @@ class MemoryTalk:
         return False  # nothing is stored, so there is nothing to open
 
     async def traces(self) -> Mapping[str, Sequence[Step]]:
-        return self._traces
+        return self._traces | {"": self._session.observers_trace.steps}
 
 
 def in_memory(bundle: Bundle) -> Driver:

@@ -45,6 +45,6 @@ def gate_failures(results: Sequence[Result], planned: int) -> list[str]:
 def blocking_failures(bundle: Bundle) -> list[str]:
     """The gate on the blocking split and the local guide, in memory. No bundle can touch what `faults` tests."""
     cases = load_cases(["blocking"], [name for name in SLICES if name != "faults"])
-    runner = Runner(in_memory(bundle), LOCAL, bundle.ontology)
+    runner = Runner(dict.fromkeys(SLICES, in_memory(bundle)), LOCAL, bundle.ontology)
     with ThreadPoolExecutor(1) as thread:  # the caller's own may be running an event loop
         return gate_failures(thread.submit(asyncio.run, runner.run(cases)).result(), len(cases))

@@ -1,8 +1,8 @@
-"""Runs cases side by side against a driver."""
+"""Runs cases side by side."""
 
 import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 
 @dataclass
 class Runner(ExitStack):
-    driver: Driver
+    drivers: Mapping[str, Driver]  # by slice
     engine: Engine
     ontology: Ontology
     concurrency: int = 4
@@ -48,7 +48,7 @@ class Runner(ExitStack):
         return await asyncio.gather(*map(scored, cases))
 
     async def _play(self, case: Case) -> Result:
-        talk = await self.driver(self.engine)
+        talk = await self.drivers[case.slice](self.engine)
         if case.slice != "faults":
             return await Player(case, talk, self.ontology).play()
         from evals.fault_play import FaultPlayer  # it brings in the model gateway, which publishing does without

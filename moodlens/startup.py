@@ -9,6 +9,7 @@ from django.core.management import call_command
 from django.urls import get_resolver
 
 from agents.session import Session
+from conversations.engines import warm_up_engine
 from knowledge.live import live_bundle
 from knowledge.setup import prepare_knowledge
 from moodlens.celery import app
@@ -23,6 +24,7 @@ def warm_up() -> None:
     """Load the word lists and the views now, so that the first person does not wait for them."""
     get_resolver().check()
     async_to_sync(Session(bundle=live_bundle()).say)("今天开会被批评了，我有点委屈")
+    warm_up_engine()
     gc.freeze()
 
 

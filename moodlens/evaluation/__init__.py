@@ -1,1 +1,1 @@
-"""`moodlens eval`: the cases, played against the real turn service in processes with scratch databases."""
+"""`moodlens eval`: plays the cases in worker processes, each with the real turn service on a scratch database."""

@@ -16,10 +16,14 @@ from agents.bundle import Bundle
 from agents.gateway.routes import Route, Routes
 from agents.local.engine import LOCAL
 from agents.roles import Engine
-from evals.cases import Case
+from evals.cases import SLICES, Case
+from evals.driver import Driver, in_memory
 from evals.probes import without
 from evals.results import Result
 from evals.runner import Runner
+
+# Storage, leases and owners can change the outcome of these. The rest run three times as fast in memory.
+STORED_SLICES = ("faults", "safety", "injection")
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,7 @@ class Setup:
     record: Path | None = None
     replay: Path | None = None
     concurrency: int = 4
+    stored_slices: tuple[str, ...] = STORED_SLICES
 
     def engine(self) -> Engine:
         if not self.routes:
@@ -85,4 +90,6 @@ def _loop() -> asyncio.Runner:
 def _runner() -> Runner:
     from moodlens.evaluation.service_talk import ServiceTalk
 
-    return Runner(ServiceTalk.start, LOCAL, _setup.bundle.ontology, _setup.concurrency)
+    drivers: dict[str, Driver] = dict.fromkeys(SLICES, in_memory(_setup.bundle))
+    drivers.update(dict.fromkeys(_setup.stored_slices, ServiceTalk.start))
+    return Runner(drivers, LOCAL, _setup.bundle.ontology, _setup.concurrency)

@@ -20,7 +20,7 @@ from evals.probes import ROLES
 from evals.run import Run
 from knowledge.live import live_bundle
 from moodlens.evaluation import pool
-from moodlens.evaluation.worker import Setup
+from moodlens.evaluation.worker import STORED_SLICES, Setup
 from moodlens.startup import prepare_database
 
 
@@ -37,6 +37,7 @@ class Command(BaseCommand):
         add("--concurrency", type=int, choices=range(1, 65), metavar="1-64", default=8, help="cases at once")
         add("--max-cost", type=float, default=20, metavar="YUAN", help="start no more cases past this (default 20)")
         add("--resume", action="store_true", help="go on with an unfinished run of the same cases and versions")
+        add("--store-all", action="store_true", help="play every slice through the turn service and its database")
         add("--ablate", action="store_true", help="also run without each of the four roles")
         add("--judge", action="store_true", help="let the supervisor's model flag transcripts for people to read")
         add("--compare", type=int, metavar="RUN", help="show the differences from this stored run in the report")
@@ -115,6 +116,7 @@ def _setup(options: dict[str, Any]) -> Setup:
         record=options["record"],
         replay=options["replay"],
         concurrency=options["concurrency"],
+        stored_slices=SLICES if options["store_all"] else STORED_SLICES,
     )
 
 
