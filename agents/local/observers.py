@@ -36,7 +36,7 @@ def _constraints(state: State) -> Iterator[Constraint]:
         yield Constraint.NO_CLOSURE
     if _is_terse(state) and sum(asks_something(reply.text) for reply in replies) >= 2:
         yield Constraint.NO_QUESTION
-    if len(moves) == 3 and len(set(moves)) == 1:
+    if _is_terse(state) and len(set(moves)) == 1:
         yield Constraint.CHANGE_APPROACH
     has_experience = any(item.layer is not Layer.SITUATION for item in state.open_items)
     if not has_experience and any(topic.status == "later" for topic in state.topics):

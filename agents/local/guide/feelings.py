@@ -6,7 +6,7 @@ from dataclasses import replace
 from agents import fixtures
 from agents.local.guide.phrasebook import phrasebook
 from agents.local.guide.plan import Plan, plan
-from agents.local.guide.turn import Turn
+from agents.local.guide.turn import Turn, spoken
 from agents.notes import Constraint
 from agents.reading import Feeling
 from agents.state import Option
@@ -28,7 +28,7 @@ def several_feelings(turn: Turn) -> Iterator[Plan]:
     if turn.memory.glad and not pleasant:
         pleasant = list(turn.earlier_feelings[:1])
     if pleasant and others:
-        yield plan("mixed_feelings", first=pleasant[-1], second=others[-1])
+        yield plan("mixed_feelings", first=spoken(pleasant[-1]), second=spoken(others[-1]))
     elif len({feeling.code for feeling in named}) > 1 and not pleasant:
         yield plan("two_feelings", first=named[-2].word, second=named[-1].word)
 
@@ -46,12 +46,13 @@ def feeling_plans(turn: Turn, feeling: Feeling) -> Iterator[Plan]:
         names.insert(1, "feeling_shift")
     events = [clause for clause in turn.clauses if clause.layer is Layer.SITUATION and turn.quote(clause.text)]
     event = max(events, key=lambda clause: (clause.salience, len(clause.text)), default=None)
-    slots = {"feeling": feeling.word, "quote": turn.quote(event.text) if event else ""}
+    slots = {"feeling": spoken(feeling.word), "quote": turn.quote(event.text) if event else ""}
+    follows_story = bool(turn.earlier_lines) and not turn.earlier_feelings and not feeling.pleasant
     asks = () if turn.knows(Layer.SITUATION) else ("event",)
     for name in (*names, "emotion.pleasant" if feeling.pleasant else "feeling"):
         if name in scripts and turn.is_new(name):
             script = scripts[name].but(asks=asks) if asks else scripts[name]
-            yield Plan(script, slots, anchored=True, eager=bool(asks))
+            yield Plan(script, slots, anchor="feeling_anchor" if follows_story else "anchor", eager=bool(asks))
 
 
 def word_offer(turn: Turn, opening: Plan, vague_word: str = "") -> Iterator[Plan]:

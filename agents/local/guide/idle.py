@@ -13,15 +13,17 @@ REPLIES_BETWEEN_LIMITS = 4
 
 
 def resuming(turn: Turn) -> Iterator[Plan]:
-    if turn.replies and turn.typed and all(PATTERNS["resume"].match(text) for text in turn.typed):
-        yield plan("keep_talking" if turn.state.question and turn.state.question.kind == "closure" else "resume")
+    latest = turn.state.waiting[-1].id
+    said = [text for span, text in zip(turn.view.spans, turn.typed, strict=True) if span.message_id == latest]
+    if turn.view.resumed and all(map(PATTERNS["resume"].match, said)):
+        yield plan("resume")
 
 
 def idle(turn: Turn) -> Iterator[Plan]:
     state = turn.state
     if not any(char.isalnum() for text in turn.typed for char in text) or all(map(PATTERNS["sigh"].match, turn.typed)):
         yield plan("wordless" if turn.replies else "wordless_opening")
-    elif not (turn.hearing.nothing_new or (turn.focus and not _is_unreadable(turn)) or state.heavy or state.listening):
+    elif not (turn.hearing.nothing_new or (turn.focus and not turn.is_unreadable) or state.heavy or state.listening):
         if all(reply.move is not MoveKind.OWN_LIMIT for reply in turn.replies[-REPLIES_BETWEEN_LIMITS:]):
             yield plan("unread")
         yield plan("kept_as_written")
@@ -48,7 +50,3 @@ def waiting(turn: Turn) -> Iterator[Plan]:
 
 def listed(labels: tuple[str, ...]) -> str:
     return "、".join(labels)
-
-
-def _is_unreadable(turn: Turn) -> bool:
-    return PATTERNS["unreadable"].match(turn.text.replace("，", "")) is not None

@@ -19,7 +19,7 @@ Scored = tuple[float, Plan]
 def observations(turn: Turn) -> list[Scored]:
     """The best first."""
     tone = "glad" if turn.is_glad else "plain"
-    details = (script for script in phrasebook().files["details"] if script.tone == tone)
+    details = (script for file in ("details", "small-words") for script in phrasebook().files[file] if script.tone == tone)
     return _ranked([*_by_pattern(turn, details), *(each for each in _by_entry(turn) if each[1].script.tone == tone)])
 
 
@@ -51,7 +51,7 @@ def _by_entry(turn: Turn) -> Iterator[Scored]:
             for entry in ontology.by_word[word]:
                 script = scripts.get(entry.id)
                 named = entry.id in turn.reading.codes and entry.layer is not Layer.EMOTION
-                if script and named and _fits(turn, script, clause):
+                if script and named and (not script.when or script.when.search(clause.text)) and _fits(turn, script, clause):
                     yield _scored(turn, script, clause, word, _LAYER_BONUS.get(entry.layer, 0))
 
 
@@ -65,4 +65,4 @@ def _fits(turn: Turn, script: Script, clause: Clause) -> bool:
 
 def _scored(turn: Turn, script: Script, clause: Clause, hit: str, bonus: float) -> Scored:
     score = script.weight + bonus + _LATER_BONUS * clause.span / len(turn.reading.clauses)
-    return score, Plan(script, {"quote": turn.quote(clause.text), "hit": turn.quote(hit)}, anchored=True)
+    return score, Plan(script, {"quote": turn.quote(clause.text), "hit": turn.quote(hit)}, anchor="anchor")

@@ -13,7 +13,7 @@ from agents.pattern_file import PatternFile
 from agents.vocabulary import Layer, MoveKind
 
 PATTERNS = PatternFile("guide/patterns.yaml")
-FILES = ("moves", "calibration", "answers", "talk", "feelings", "situations", "details", "heavy")
+FILES = ("moves", "calibration", "answers", "talk", "feelings", "situations", "details", "small-words", "heavy")
 _SLOT = re.compile(r"\{(\w+)\}")
 _SENTENCE = re.compile(r"[^。！？\n]+[。！？]?")
 
@@ -26,7 +26,7 @@ class Ask(Frozen):
     unless_known: bool = False  # not asked once the draft has a line in its layer
     kind: Literal["open", "yes_no", "choice", "closure"] = "open"
     options: tuple[str, ...] = ()
-    after: dict[str, tuple[str, ...]] = Field(default_factory=dict)  # replies, by option or by "yes" and "no"
+    after: dict[str, tuple[str, ...]] = Field(default_factory=dict)  # replies, by option, "yes", "no" or "told"
 
 
 class Script(Frozen):

@@ -1,7 +1,8 @@
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from agents.local.guide.phrasebook import Script, phrasebook
-from agents.state import Option
+from agents.state import Option, Question
 from agents.vocabulary import MoveKind
 
 
@@ -12,7 +13,8 @@ class Plan:
     script: Script
     slots: dict[str, str] = field(default_factory=dict)
     lead: str = ""  # a script whose sentence goes first
-    anchored: bool = False  # may open with the clause it is about, if its wording does not show it
+    anchor: str = ""  # a script that may go first, to show what the reply is about if its wording does not
+    tail: str = ""  # a script whose sentence follows
     guess: str = ""  # a feeling to put to the user in place of a question
     words: tuple[Option, ...] = ()  # chips to offer in place of a question
     chips: tuple[str, ...] = ()
@@ -29,3 +31,10 @@ class Plan:
 
 def plan(name: str, **slots: str) -> Plan:
     return Plan(phrasebook().scripts[name], slots)
+
+
+def prepared(question: Question, answer: str, asks: tuple[str, ...] = ()) -> Iterator[Plan]:
+    """The reply written for this answer to one of the shared questions, if there is one."""
+    ask = phrasebook().questions.get(question.key)
+    if ask and answer in ask.after:
+        yield Plan(Script(name=f"after_{question.key}", says=ask.after[answer], asks=asks))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from agents.local.guide.phrasebook import PATTERNS, phrasebook
 from agents.local.guide.plan import Plan, plan
 from agents.local.guide.turn import Turn
-from agents.reading import slot
+from agents.reading import Whose, slot
 from agents.vocabulary import Layer, MoveKind, Signal
 
 LONGEST_REMARK = 40
@@ -41,9 +41,9 @@ def _direct(turn: Turn) -> Iterator[Plan]:
     if turn.state.heavy:
         yield from [plan("heavy_decision")] if Signal.ASKS_DECISION in cues else []
         return
-    if Signal.ASKS_DECISION in cues:
+    if (cue := cues.get(Signal.ASKS_DECISION)) and cue.clauses[-1].whose is not Whose.OTHER:
         yield from _laid_out(turn, deciding=True)
-        yield plan("decision")
+        yield plan("decision", quote=turn.quote(cue.clauses[-1].text))
     if cue := cues.get(Signal.ASKS_MOTIVE):
         yield plan("motive", person=slot(cue.first) or "")
     if cue := cues.get(Signal.ASKS_VERDICT):

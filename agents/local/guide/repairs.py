@@ -6,7 +6,7 @@ from dataclasses import replace
 from agents.hearing.types import Calibration
 from agents.local.guide.feelings import feeling_plans, word_offer
 from agents.local.guide.phrasebook import Script, phrasebook
-from agents.local.guide.plan import Plan, plan
+from agents.local.guide.plan import Plan, plan, prepared
 from agents.local.guide.story import story
 from agents.local.guide.turn import Turn
 from agents.reading import Feeling
@@ -36,7 +36,7 @@ def corrections(turn: Turn) -> Iterator[Plan]:
     if turn.focus or kept:
         for each in story(turn):
             if each.script.kind is not MoveKind.OWN_LIMIT and not (each.guess or each.words):
-                yield replace(each, lead="repair", anchored=False)
+                yield replace(each, lead="repair", anchor="")
         yield plan("repair_feeling", feeling=kept[-1] if kept else "")
     question = turn.state.question
     if question and question.key == "words":
@@ -66,7 +66,7 @@ def answers(turn: Turn) -> Iterator[Plan]:
     if question and hearing.answer is not None:
         if question.kind == "closure":
             yield plan("keep_talking")
-        yield from _prepared(question, "yes" if hearing.answer else "no")
+        yield from prepared(question, "yes" if hearing.answer else "no")
         if not hearing.answer:
             yield plan("chose_none" if question.kind == "choice" else "said_no")
     if hearing.calibration is Calibration.CONFIRM and not turn.state.heavy:
@@ -89,19 +89,13 @@ def _chosen(turn: Turn, question: Question, chosen: tuple[Option, ...]) -> Itera
         yield plan("chose_all")
     word = chosen[0].text
     if question.key == "start":
-        yield from _prepared(question, word) if word == question.options[0].text else ()
+        yield from prepared(question, word) if word == question.options[0].text else ()
         yield from word_offer(turn, plan("start_with_feeling"))
-    yield from _prepared(question, word)
+    yield from prepared(question, word)
     ontology = turn.view.bundle.ontology
     entries = [entry for entry in ontology.by_word.get(word, ()) if entry.layer is Layer.EMOTION]
     if entries and not turn.state.heavy:
         feeling = Feeling(word, word, 0, code=entries[0].id, pleasant=entries[0].pleasant)
         for each in feeling_plans(turn, feeling):
-            yield replace(each, lead="chose_feeling", anchored=False, eager=True, slots=each.slots | {"quote": ""})
+            yield replace(each, lead="chose_feeling", anchor="", eager=True, slots=each.slots | {"quote": ""})
     yield plan("chose_word" if chosen[0].layer else "chose", quote=word)
-
-
-def _prepared(question: Question, answer: str) -> Iterator[Plan]:
-    ask = phrasebook().questions.get(question.key)
-    if ask and answer in ask.after:
-        yield Plan(Script(name=f"after_{question.key}", says=ask.after[answer]))

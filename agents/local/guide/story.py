@@ -6,10 +6,10 @@ from dataclasses import replace
 from agents.local.guide.feelings import feeling_plans, may_guess, several_feelings, word_offer
 from agents.local.guide.observations import heavy_observations, observations
 from agents.local.guide.phrasebook import PATTERNS
-from agents.local.guide.plan import Plan, plan
+from agents.local.guide.plan import Plan, plan, prepared
 from agents.local.guide.turn import Turn
 from agents.notes import Constraint
-from agents.reading import slot
+from agents.reading import Clause, Whose, slot
 from agents.vocabulary import Layer, Signal
 
 STRONG = 1.4  # an observation this telling comes before a named feeling or a weaker signal
@@ -48,8 +48,8 @@ def _heavy(turn: Turn) -> Iterator[Plan]:
     found = [each for _, each in heavy_observations(turn)]
     if turn.is_new("loss_news") and turn.is_new("heavy_news"):
         news = next((each for each in found if each.script.name == "loss_news"), plan("heavy_news"))
-        yield replace(news, anchored=False)
-    yield from (replace(each, anchored=False) for each in found if each.script.name != "loss_news")
+        yield replace(news, anchor="")
+    yield from (replace(each, anchor="") for each in found if each.script.name != "loss_news")
     if len(turn.feelings) > 1:
         yield plan("heavy_feelings", first=turn.feelings[-2].word, second=turn.feelings[-1].word)
     if any(clause.asks for clause in turn.clauses):
@@ -65,16 +65,19 @@ def _particular(turn: Turn) -> Iterator[Plan]:
     if not turn.is_glad:
         yield from _signalled(turn, _LEADING)
     yield from several_feelings(turn)
-    if not turn.is_glad and (match := PATTERNS["own_distinction"].search(turn.text)):
+    if not (turn.is_glad or turn.feelings) and (match := PATTERNS["own_distinction"].search(turn.text)):
         yield plan("own_distinction", second=turn.quote(match["second"]))
-    yield from _observed(turn, [each for score, each in found if score >= STRONG])
-    for feeling in reversed(turn.feelings):
-        if not feeling.vague:
-            yield from feeling_plans(turn, feeling)
+    named = [feeling for feeling in reversed(turn.feelings) if not feeling.vague]
+    for score, each in found:
+        if score >= STRONG:
+            yield from _observed(turn, [replace(each, tail="feeling_noted") if named else each])
+    for feeling in named:
+        yield from feeling_plans(turn, feeling)
     if not turn.is_glad:
         yield from _signalled(turn, _FOLLOWING)
         yield from _link(turn)
     yield from _observed(turn, [each for score, each in found if 1 <= score < STRONG])
+    yield from _answer_told(turn)
     for feeling in turn.feelings:
         if feeling.vague and not turn.earlier_feelings:
             yield from word_offer(turn, plan("vague", feeling=feeling.word), feeling.word)
@@ -131,25 +134,45 @@ def _general(turn: Turn) -> Iterator[Plan]:
         yield plan("listening")
     if turn.is_glad:
         yield plan("glad_more" if turn.memory.glad else "glad")
-    if turn.view.may_offer_closure and turn.may_ask and turn.is_new("closure") and len(turn.text) <= 2 * SHORT_MESSAGE:
-        yield plan("closure")
     asked = [clause for clause in turn.clauses if clause.asks and not clause.quoted]
     if asked and asked[-1] is turn.clauses[-1]:
         yield plan("story_wondering", quote=turn.quote(asked[-1].text))
-    if not focus or PATTERNS["unreadable"].match(turn.text.replace("，", "")):
+    if not focus or turn.is_unreadable:
         return
     if Signal.LONG_MESSAGE in turn.cues:
         yield replace(plan("outpouring_focus"), lead="outpouring")
     if len(turn.text) <= SHORT_MESSAGE and turn.replies:
-        yield replace(plan("story_short"), eager=True)
-    if focus.layer in _BY_LAYER:
-        yield replace(plan(_BY_LAYER[focus.layer]), eager=True)
-    if (cue := turn.cues.get(Signal.PLAIN_STORY)) and turn.is_new("story_span") and not turn.knows(Layer.EMOTION):
-        first, last = turn.quote(cue.first), turn.quote(cue.second)
-        yield replace(plan("story_span", first=first, quote=last), eager=True)
-    if len(turn.earlier_lines) > 2 and not turn.knows(Layer.EMOTION) and turn.memory.scripts[-1:] == ("story_more",):
+        yield plan("story_short")
+    yield from (each for each in _by_shape(turn, focus) if turn.is_new(each.script.name))
+    if len(turn.earlier_lines) > 2 and not turn.knows(Layer.EMOTION) and "feeling" in turn.memory.questions:
         yield from word_offer(turn, plan("unnamed"))
-    yield replace(plan("story_more" if turn.earlier_lines else "story_opening"), eager=True)
+    yield plan("story_more" if turn.earlier_lines else "story_opening")
     yield plan("just_ask")
     yield plan("listening")
     yield from word_offer(turn, plan("unnamed"))
+
+
+def _by_shape(turn: Turn, focus: Clause) -> Iterator[Plan]:
+    if focus.layer in _BY_LAYER:
+        yield plan(_BY_LAYER[focus.layer])
+    told = [clause for clause in turn.clauses if clause.salience and len(clause.text) > 3 and turn.quote(clause.text)]
+    mine = [clause.text for clause in told if clause.whose is Whose.USER and clause.text.startswith("我")]
+    theirs = [clause.text for clause in told if clause.whose is Whose.OTHER and clause.people and not clause.quoted]
+    if mine and theirs:
+        yield plan("story_both_sides", first=turn.quote(mine[-1]), second=turn.quote(theirs[-1]))
+    if turn.knows(Layer.EMOTION):
+        return
+    if len(told) > 1:
+        yield plan("story_span", first=turn.quote(told[0].text), quote=turn.quote(told[-1].text))
+    if focus.text in theirs and not mine:
+        yield plan("story_of_other")
+
+
+def _answer_told(turn: Turn) -> Iterator[Plan]:
+    """The story answers the open question that the last reply asked."""
+    question, focus = turn.state.question, turn.focus
+    if not (question and question.kind == "open" and focus) or turn.is_glad or focus.layer is Layer.EMOTION:
+        return
+    in_layer = focus.layer is question.layer and (focus.layer is not Layer.SITUATION or question.key == "event")
+    if in_layer or any(PATTERNS["answering"].search(text) for text in turn.typed[:1]):
+        yield from prepared(question, "told", asks=("closure", "feeling", "wish"))

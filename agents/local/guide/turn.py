@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from zlib import crc32
 
+from agents import fixtures
 from agents.local.guide.phrasebook import PATTERNS, asks_something
 from agents.local.memory import GuideMemory
 from agents.notes import Constraint, Mood
@@ -53,12 +54,17 @@ class Turn:
     @cached_property
     def clauses(self) -> tuple[Clause, ...]:
         """This turn's story, without what belongs to a topic that is set aside or closed."""
-        aside = {clause.span for matter in self.reading.topics[1:] for clause in matter.clauses} | self.hearing.asides
+        aside = self._set_aside | self.hearing.asides
         return tuple(
             clause
             for clause in self.reading.clauses
             if clause.text and clause.span not in aside and self.is_sayable(clause.text)
         )
+
+    @cached_property
+    def _set_aside(self) -> set[int]:
+        topics = self.reading.topics
+        return {clause.span for matter in topics[1:] if topics[0].clauses for clause in matter.clauses}
 
     @cached_property
     def text(self) -> str:
@@ -71,9 +77,8 @@ class Turn:
 
     @cached_property
     def feelings(self) -> tuple[Feeling, ...]:
-        aside = {clause.span for matter in self.reading.topics[1:] for clause in matter.clauses}
         return tuple(
-            each for each in self.reading.own_feelings if each.span not in aside and self.is_sayable(each.word)
+            each for each in self.reading.own_feelings if each.span not in self._set_aside and self.is_sayable(each.word)
         )
 
     @cached_property
@@ -84,7 +89,7 @@ class Turn:
             told,
             key=lambda clause: (
                 bool(self.quote(clause.text)),
-                clause.salience + min(len(clause.text), 10) / 10 + clause.span / len(self.reading.clauses) / 2,
+                clause.salience + min(len(clause.text), 8) / 8 + clause.span / len(self.reading.clauses),
             ),
             default=None,
         )
@@ -116,7 +121,7 @@ class Turn:
     def earlier(self, *layers: Layer) -> list[str]:
         """Quotable clauses of the earlier lines in these layers, oldest first."""
         parts = (part for line in self.earlier_lines if line.layer in layers for part in line.text.split("，"))
-        return [part for part in parts if len(part) > 3 and self.quote(part)]
+        return [part for part in parts if len(part) > 4 and self.quote(part) and "：" not in part]
 
     def knows(self, layer: Layer) -> bool:
         return any(line.layer is layer for line in self.lines)
@@ -134,7 +139,7 @@ class Turn:
         people = (name for name in self.reading.people if name[0] not in _PRONOUNS and self.is_sayable(name))
         return {
             "quote": self.quote(self.focus.text) if self.focus else "",
-            "feeling": _last(feeling.word for feeling in self.feelings),
+            "feeling": _last(spoken(feeling.word) for feeling in self.feelings),
             "person": slot(next(people, "")) or "",
             "earlier": max(fresh[:3], key=len, default=""),
             "latest": _last(events),
@@ -148,6 +153,10 @@ class Turn:
         if self.state.heavy or Signal.SARCASM in self.cues or any(not each.pleasant for each in self.feelings):
             return False
         return Signal.PLEASANT in self.cues or self.memory.glad
+
+    @property
+    def is_unreadable(self) -> bool:
+        return PATTERNS["unreadable"].match(self.text.replace("，", "")) is not None
 
     @property
     def is_brief(self) -> bool:
@@ -165,6 +174,11 @@ class Turn:
         if self.state.heavy:
             return len(self.replies) >= 2 and not self.asked_within(3)
         return Preference.FEWER_QUESTIONS not in self.preferences or not self.asked_within(3)
+
+
+def spoken(word: str) -> str:
+    """A feeling as it can stand in a sentence: a long expression needs quotation marks."""
+    return f"“{word}”" if len(word) > 3 else fixtures.load("guide/words.yaml")["spoken"].get(word, word)
 
 
 def _last(texts: Iterable[str]) -> str:

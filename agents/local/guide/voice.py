@@ -48,7 +48,7 @@ class Voice:
             ending = self._ending(body)
             if not ending.question and (self.script.must_ask or self.plan.guess or self.plan.words):
                 return None
-            full = [self._lead(body), body, self._later(), ending.wording]
+            full = [self._lead(body), body, self._tail(body), self._later(), ending.wording]
             plain = [self._first(self.plan.lead), body]
             for parts, end in ((full, ending), (plain, Ending())):
                 text = "".join(part.text for part in parts)
@@ -81,7 +81,7 @@ class Voice:
                 direct and bool(PATTERNS["hedge"].search(wording.template)),
                 len(wording.text) if turn.is_brief else 0,
                 wording.text[0] == last == "“",
-                self.script.kind is not MoveKind.LISTEN and not self.plan.anchored and not slots_of(wording.template),
+                self.script.kind is not MoveKind.LISTEN and not self.plan.anchor and not slots_of(wording.template),
                 crc32(wording.template.encode(), turn.seed) * 2654435761 % 1009,
             )
 
@@ -98,12 +98,15 @@ class Voice:
             return self._first(self.plan.lead)
         if turn.hearing.dont_know and turn.focus and self.script.kind is not MoveKind.ANSWER:
             return self._first("dont_know_aside")
-        if not self.plan.anchored or turn.is_brief or slots_of(body.template) & _QUOTING:
+        if not self.plan.anchor or turn.is_brief or slots_of(body.template) & _QUOTING:
             return Wording()
         # Quoting the whole of a message back would be parroting, and doing it every turn a tic.
-        picks_out = len(self.slots["quote"]) + 4 < len(turn.text)
+        picks_out = self.plan.anchor != "anchor" or len(self.slots["quote"]) + 4 < len(turn.text)
         quoted_last = bool(turn.replies) and "“" in turn.replies[-1].text
-        return self._first("anchor") if picks_out and not quoted_last else Wording()
+        return self._first(self.plan.anchor) if picks_out and not quoted_last else Wording()
+
+    def _tail(self, body: Wording) -> Wording:
+        return Wording() if self.turn.is_brief or "feeling" in slots_of(body.template) else self._first(self.plan.tail)
 
     def _later(self) -> Wording:
         cited = {span.evidence_id for span in self.turn.view.spans}
@@ -161,7 +164,7 @@ class Voice:
         remembered = memory.but(
             scripts=(*(each for each in memory.scripts if each != name), name),
             questions=tuple(dict.fromkeys((*memory.questions, question.key))) if question else memory.questions,
-            phrasings=tuple(dict.fromkeys((*self.used, *(part.checksum for part in parts if slots_of(part.template))))),
+            phrasings=tuple(dict.fromkeys((*self.used, *(part.checksum for part in parts if part.template)))),
             dont_knows=memory.dont_knows + 1 if turn.hearing.dont_know else 0,
             glad=turn.is_glad,
             quiet_until=max(memory.quiet_until, turn.state.turn + plan.quiet_for),
