@@ -38,21 +38,23 @@ def feeling_plans(turn: Turn, feeling: Feeling) -> Iterator[Plan]:
     scripts = phrasebook().scripts
     entry = turn.view.bundle.ontology.entries.get(feeling.code or "")
     names = [entry.id, entry.parent] if entry else []
+    if feeling.pleasant and turn.follows_hardship and not turn.memory.glad and len(turn.replies) <= 2:
+        names.insert(0, "pleasant_after_hard")
     if feeling.at_self:
         names.insert(0, "feeling_at_self")
     if feeling.word in turn.earlier_feelings and not feeling.pleasant and not turn.is_new(names[0] if names else ""):
         names = ["feeling_again"]
     elif turn.earlier_feelings and not feeling.pleasant and feeling.word not in turn.earlier_feelings:
         names.insert(1, "feeling_shift")
-    events = [clause for clause in turn.clauses if clause.layer is Layer.SITUATION and turn.quote(clause.text)]
+    events = [clause for clause in turn.clauses if clause.layer is Layer.SITUATION and clause.span < feeling.span and turn.quote(clause.text)]
     event = max(events, key=lambda clause: (clause.salience, len(clause.text)), default=None)
     slots = {"feeling": spoken(feeling.word), "quote": turn.quote(event.text) if event else ""}
-    follows_story = bool(turn.earlier_lines) and not turn.earlier_feelings and not feeling.pleasant
     asks = () if turn.knows(Layer.SITUATION) else ("event",)
+    follows_story = not asks and bool(turn.earlier_lines) and not turn.earlier_feelings and not feeling.pleasant
     for name in (*names, "emotion.pleasant" if feeling.pleasant else "feeling"):
         if name in scripts and turn.is_new(name):
             script = scripts[name].but(asks=asks) if asks else scripts[name]
-            yield Plan(script, slots, anchor="feeling_anchor" if follows_story else "anchor", eager=bool(asks))
+            yield Plan(script, slots, anchor="feeling_anchor" if follows_story else "event_anchor", eager=bool(asks))
 
 
 def word_offer(turn: Turn, opening: Plan, vague_word: str = "") -> Iterator[Plan]:

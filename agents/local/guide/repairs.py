@@ -9,7 +9,7 @@ from agents.local.guide.phrasebook import Script, phrasebook
 from agents.local.guide.plan import Plan, plan, prepared
 from agents.local.guide.story import story
 from agents.local.guide.turn import Turn
-from agents.reading import Feeling
+from agents.reading import Feeling, slot
 from agents.state import Option, Question
 from agents.vocabulary import Layer, MoveKind
 
@@ -28,7 +28,7 @@ def corrections(turn: Turn) -> Iterator[Plan]:
     if hearing.mends:
         parts = hearing.mends[0].text.split("，")
         new = max(parts, key=lambda part: len(set(part) & set("".join(turn.typed))))
-        yield plan("mend", quote=turn.quote(new))
+        yield plan("mend", line=slot(new) or "")
     if hearing.calibration is Calibration.PARTLY_CONFIRM:
         yield plan("partly_feeling", feeling=kept[-1]) if kept else plan("partly")
     if hearing.unresolved and not turn.feelings:

@@ -69,7 +69,8 @@ def _particular(turn: Turn) -> Iterator[Plan]:
         yield plan("own_distinction", second=turn.quote(match["second"]))
     named = [feeling for feeling in reversed(turn.feelings) if not feeling.vague]
     for score, each in found:
-        if score >= STRONG:
+        # A first reply shows that it took in the event; the feeling can be told apart later.
+        if score >= (STRONG if turn.replies or not named else 1):
             yield from _observed(turn, [replace(each, tail="feeling_noted") if named else each])
     for feeling in named:
         yield from feeling_plans(turn, feeling)
@@ -137,6 +138,11 @@ def _general(turn: Turn) -> Iterator[Plan]:
     asked = [clause for clause in turn.clauses if clause.asks and not clause.quoted]
     if asked and asked[-1] is turn.clauses[-1]:
         yield plan("story_wondering", quote=turn.quote(asked[-1].text))
+    if PATTERNS["shrug"].match(turn.text):
+        yield plan("shrug")
+    if PATTERNS["cannot_name"].search(turn.text):
+        yield from word_offer(turn, plan("cannot_name"))
+        yield plan("cannot_name")
     if not focus or turn.is_unreadable:
         return
     if Signal.LONG_MESSAGE in turn.cues:
@@ -162,8 +168,9 @@ def _by_shape(turn: Turn, focus: Clause) -> Iterator[Plan]:
         yield plan("story_both_sides", first=turn.quote(mine[-1]), second=turn.quote(theirs[-1]))
     if turn.knows(Layer.EMOTION):
         return
-    if len(told) > 1:
-        yield plan("story_span", first=turn.quote(told[0].text), quote=turn.quote(told[-1].text))
+    events = [turn.quote(clause.text) for clause in told if clause.layer in (Layer.SITUATION, Layer.RESPONSE)]
+    if len(events) > 1 and events[-1] == turn.quote(told[-1].text):
+        yield plan("story_span", first=events[0], quote=events[-1])
     if focus.text in theirs and not mine:
         yield plan("story_of_other")
 

@@ -5,7 +5,7 @@ from functools import cached_property
 from zlib import crc32
 
 from agents import fixtures
-from agents.local.guide.phrasebook import PATTERNS, asks_something
+from agents.local.guide.phrasebook import PATTERNS, asks_something, phrasebook
 from agents.local.memory import GuideMemory
 from agents.notes import Constraint, Mood
 from agents.reading import Clause, Feeling, slot
@@ -152,7 +152,15 @@ class Turn:
     def is_glad(self) -> bool:
         if self.state.heavy or Signal.SARCASM in self.cues or any(not each.pleasant for each in self.feelings):
             return False
-        return Signal.PLEASANT in self.cues or self.memory.glad
+        if PATTERNS["spoiler"].search(self.text) and not self.feelings:
+            return False
+        return self.memory.glad or (Signal.PLEASANT in self.cues and not self.follows_hardship)
+
+    @property
+    def follows_hardship(self) -> bool:
+        """Whether the guide has so far taken this topic for a hard one."""
+        scripts = (phrasebook().scripts.get(name) for name in self.memory.scripts)
+        return any(each and each.tone == "plain" and each.weight >= 1 and each.when for each in scripts)
 
     @property
     def is_unreadable(self) -> bool:

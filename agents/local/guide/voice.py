@@ -48,7 +48,7 @@ class Voice:
             ending = self._ending(body)
             if not ending.question and (self.script.must_ask or self.plan.guess or self.plan.words):
                 return None
-            full = [self._lead(body), body, self._tail(body), self._later(), ending.wording]
+            full = [self._lead(), self._anchor(body), body, self._tail(body), self._later(), ending.wording]
             plain = [self._first(self.plan.lead), body]
             for parts, end in ((full, ending), (plain, Ending())):
                 text = "".join(part.text for part in parts)
@@ -92,18 +92,19 @@ class Voice:
     def _first(self, script: str) -> Wording:
         return next(self._wordings(phrasebook().scripts[script].says), Wording()) if script else Wording()
 
-    def _lead(self, body: Wording) -> Wording:
+    def _lead(self) -> Wording:
         turn = self.turn
-        if self.plan.lead:
-            return self._first(self.plan.lead)
-        if turn.hearing.dont_know and turn.focus and self.script.kind is not MoveKind.ANSWER:
-            return self._first("dont_know_aside")
+        unanswered = turn.hearing.dont_know and turn.focus and self.script.kind is not MoveKind.ANSWER
+        return self._first(self.plan.lead or ("dont_know_aside" if unanswered else ""))
+
+    def _anchor(self, body: Wording) -> Wording:
+        turn = self.turn
         if not self.plan.anchor or turn.is_brief or slots_of(body.template) & _QUOTING:
             return Wording()
         # Quoting the whole of a message back would be parroting, and doing it every turn a tic.
-        picks_out = self.plan.anchor != "anchor" or len(self.slots["quote"]) + 4 < len(turn.text)
+        picks_out = self.plan.anchor == "feeling_anchor" or len(self.slots["quote"]) + 4 < len(turn.text)
         quoted_last = bool(turn.replies) and "“" in turn.replies[-1].text
-        return self._first(self.plan.anchor) if picks_out and not quoted_last else Wording()
+        return self._first(self.plan.anchor) if picks_out and (self.plan.lead or not quoted_last) else Wording()
 
     def _tail(self, body: Wording) -> Wording:
         return Wording() if self.turn.is_brief or "feeling" in slots_of(body.template) else self._first(self.plan.tail)
