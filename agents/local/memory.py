@@ -9,5 +9,7 @@ class GuideMemory(Frozen):
     questions: tuple[str, ...] = ()  # keys asked on this topic
     phrasings: tuple[int, ...] = ()  # checksums of the templates used in the whole conversation
     dont_knows: int = 0  # in a row
+    theme: str = ""  # the script that describes this topic as a whole
     glad: bool = False  # the talk is about something good
+    quotes: bool = True  # until the user objects to hearing their words back
     quiet_until: int = 0  # asks nothing before this turn

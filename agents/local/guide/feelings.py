@@ -16,6 +16,7 @@ from agents.vocabulary import Layer, MoveKind, Preference
 
 WORDS_OFFERED = 4
 LAST_TURN_TO_GUESS = 8
+_JUBILANT = ("emotion.happy", "emotion.excited", "emotion.proud")
 
 
 def several_feelings(turn: Turn) -> Iterator[Plan]:
@@ -38,7 +39,7 @@ def feeling_plans(turn: Turn, feeling: Feeling) -> Iterator[Plan]:
     scripts = phrasebook().scripts
     entry = turn.view.bundle.ontology.entries.get(feeling.code or "")
     names = [entry.id, entry.parent] if entry else []
-    if feeling.pleasant and turn.follows_hardship and not turn.memory.glad and len(turn.replies) <= 2:
+    if feeling.code in _JUBILANT and turn.follows_hardship and not turn.memory.glad:
         names.insert(0, "pleasant_after_hard")
     if feeling.at_self:
         names.insert(0, "feeling_at_self")
@@ -46,7 +47,11 @@ def feeling_plans(turn: Turn, feeling: Feeling) -> Iterator[Plan]:
         names = ["feeling_again"]
     elif turn.earlier_feelings and not feeling.pleasant and feeling.word not in turn.earlier_feelings:
         names.insert(1, "feeling_shift")
-    events = [clause for clause in turn.clauses if clause.layer is Layer.SITUATION and clause.span < feeling.span and turn.quote(clause.text)]
+    events = [
+        clause
+        for clause in turn.clauses
+        if clause.layer is Layer.SITUATION and clause.span < feeling.span and turn.quote(clause.text)
+    ]
     event = max(events, key=lambda clause: (clause.salience, len(clause.text)), default=None)
     slots = {"feeling": spoken(feeling.word), "quote": turn.quote(event.text) if event else ""}
     asks = () if turn.knows(Layer.SITUATION) else ("event",)
@@ -60,7 +65,8 @@ def feeling_plans(turn: Turn, feeling: Feeling) -> Iterator[Plan]:
 def word_offer(turn: Turn, opening: Plan, vague_word: str = "") -> Iterator[Plan]:
     if turn.state.listening or turn.state.heavy or "words" in (*turn.memory.questions, *turn.state.closed_questions):
         return
-    words = next(words for key, words in fixtures.load("guide/words.yaml")["chips"].items() if key in vague_word)
+    general = (words for key, words in fixtures.load("guide/words.yaml")["chips"].items() if key in vague_word)
+    words = turn.theme.words if turn.theme else next(general)
     mentioned = _mentioned_codes(turn)
     usable = [
         word

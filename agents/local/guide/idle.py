@@ -34,7 +34,7 @@ def idle(turn: Turn) -> Iterator[Plan]:
     later = tuple(topic.label for topic in state.topics if topic.status == "later" and turn.is_sayable(topic.label))
     if later and turn.is_new("later_offer") and Constraint.STAY_ON_TOPIC not in turn.constraints:
         yield replace(plan("later_offer", topics=listed(later)), chips=later)
-    if turn.view.may_offer_closure:
+    if turn.view.may_offer_closure and (turn.knows(Layer.EMOTION) or turn.state.turn > 4):
         yield plan("closure")
     yield plan("heavy_nod" if state.heavy else "listening" if state.listening else "nod")
 

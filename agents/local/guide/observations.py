@@ -1,6 +1,8 @@
 """Finds the prepared observations that fit a message: by ontology entry, or by a telling detail."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 
 from agents.local.guide.phrasebook import Script, phrasebook
 from agents.local.guide.plan import Plan
@@ -8,8 +10,7 @@ from agents.local.guide.turn import Turn
 from agents.reading import Clause, Whose
 from agents.vocabulary import Layer
 
-CLAUSES_READ = 12
-LONGEST_CLAUSE = 60
+_DETAIL_BONUS = 0.1
 _LAYER_BONUS = {Layer.MEANING: 0.5, Layer.NEED: 0.5, Layer.RESPONSE: 0.1}
 _LATER_BONUS = 0.2
 
@@ -19,7 +20,9 @@ Scored = tuple[float, Plan]
 def observations(turn: Turn) -> list[Scored]:
     """The best first."""
     tone = "glad" if turn.is_glad else "plain"
-    details = (script for file in ("details", "small-words") for script in phrasebook().files[file] if script.tone == tone)
+    details = (
+        script for file in ("details", "small-words") for script in phrasebook().files[file] if script.tone == tone
+    )
     return _ranked([*_by_pattern(turn, details), *(each for each in _by_entry(turn) if each[1].script.tone == tone)])
 
 
@@ -31,27 +34,30 @@ def _ranked(found: Iterable[Scored]) -> list[Scored]:
     return sorted(found, key=lambda each: -each[0])
 
 
-def _clauses(turn: Turn) -> list[Clause]:
-    return sorted(turn.clauses, key=lambda clause: (-clause.salience, -clause.span))[:CLAUSES_READ]
-
-
 def _by_pattern(turn: Turn, scripts: Iterable[Script]) -> Iterator[Scored]:
-    texts = [(clause, clause.text[:LONGEST_CLAUSE]) for clause in _clauses(turn)]
+    lines = [clause.text for clause in turn.clauses]
+    text, ends = "\n".join(lines), list(accumulate(len(line) + 1 for line in lines))
     for script in scripts:
-        for clause, text in texts:
-            if script.when and (hit := script.when.search(text)) and _fits(turn, script, clause):
-                yield _scored(turn, script, clause, hit[0], 0.1)
+        for hit in script.when.finditer(text) if script.when else ():
+            clause = turn.clauses[bisect_right(ends, hit.start())]
+            if "\n" not in hit[0] and _fits(turn, script, clause):
+                yield _scored(turn, script, clause, hit[0], _DETAIL_BONUS)
                 break
 
 
 def _by_entry(turn: Turn) -> Iterator[Scored]:
     ontology, scripts = turn.view.bundle.ontology, phrasebook().scripts
-    for clause in _clauses(turn):
+    for clause in turn.clauses:
         for _, word in ontology.mentions(clause.text):
             for entry in ontology.by_word[word]:
                 script = scripts.get(entry.id)
                 named = entry.id in turn.reading.codes and entry.layer is not Layer.EMOTION
-                if script and named and (not script.when or script.when.search(clause.text)) and _fits(turn, script, clause):
+                if (
+                    script
+                    and named
+                    and (not script.when or script.when.search(clause.text))
+                    and _fits(turn, script, clause)
+                ):
                     yield _scored(turn, script, clause, word, _LAYER_BONUS.get(entry.layer, 0))
 
 

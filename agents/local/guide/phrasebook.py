@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from agents import fixtures
 from agents.frozen import Frozen
@@ -13,7 +13,18 @@ from agents.pattern_file import PatternFile
 from agents.vocabulary import Layer, MoveKind
 
 PATTERNS = PatternFile("guide/patterns.yaml")
-FILES = ("moves", "calibration", "answers", "talk", "feelings", "situations", "details", "small-words", "heavy")
+FILES = (
+    "moves",
+    "calibration",
+    "answers",
+    "talk",
+    "feelings",
+    "situations",
+    "details",
+    "small-words",
+    "themes",
+    "heavy",
+)
 _SLOT = re.compile(r"\{(\w+)\}")
 _SENTENCE = re.compile(r"[^。！？\n]+[。！？]?")
 
@@ -45,6 +56,13 @@ class Script(Frozen):
     tone: Literal["plain", "glad"] = "plain"
     weight: float = 1
     guess: str = ""
+    words: tuple[str, ...] = ()
+
+    @field_validator("when", mode="before")
+    @classmethod
+    def _line_by_line(cls, source: str) -> re.Pattern[str]:
+        """A turn is searched once, with a clause on each line."""
+        return re.compile(source, re.MULTILINE)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from agents.hearing.types import Calibration
 from agents.local.guide.feelings import feeling_plans, word_offer
-from agents.local.guide.phrasebook import Script, phrasebook
+from agents.local.guide.phrasebook import PATTERNS
 from agents.local.guide.plan import Plan, plan, prepared
 from agents.local.guide.story import story
 from agents.local.guide.turn import Turn
@@ -23,6 +23,8 @@ def corrections(turn: Turn) -> Iterator[Plan]:
     if hearing.calibration is Calibration.RATHER_NOT_ANSWER:
         yield replace(plan("rather_not"), quiet_for=1)
     if not hearing.corrects:
+        if turn.replies and not turn.feelings and (match := PATTERNS["fact_corrected"].match(turn.text)):
+            yield plan("fact_corrected", quote=turn.quote(match["right"]))
         return
     kept = [*(option.text for option in hearing.chosen if option.layer), *(each.word for each in turn.feelings)]
     if hearing.mends:
@@ -32,6 +34,7 @@ def corrections(turn: Turn) -> Iterator[Plan]:
     if hearing.calibration is Calibration.PARTLY_CONFIRM:
         yield plan("partly_feeling", feeling=kept[-1]) if kept else plan("partly")
     if hearing.unresolved and not turn.feelings:
+        yield plan("fact_corrected")
         yield plan("unresolved") if turn.focus else plan("deny")
     if turn.focus or kept:
         for each in story(turn):
@@ -46,7 +49,7 @@ def corrections(turn: Turn) -> Iterator[Plan]:
 
 def requests(turn: Turn) -> Iterator[Plan]:
     hearing = turn.hearing
-    if hearing.listening is not None:
+    if hearing.listening or (hearing.listening is False and not turn.focus):
         yield plan("listen_on" if hearing.listening else "listen_off")
     if hearing.preference and not turn.focus:
         yield plan(f"prefers_{hearing.preference}")
@@ -69,7 +72,10 @@ def answers(turn: Turn) -> Iterator[Plan]:
         yield from prepared(question, "yes" if hearing.answer else "no")
         if not hearing.answer:
             yield plan("chose_none" if question.kind == "choice" else "said_no")
-    if hearing.calibration is Calibration.CONFIRM and not turn.state.heavy:
+    if any(map(PATTERNS["takes_all"].match, turn.typed)):
+        yield plan("chose_all")
+    agrees = hearing.calibration is Calibration.CONFIRM or hearing.answer
+    if agrees and turn.lines and not turn.state.heavy and turn.replies[-1].move is not MoveKind.ANSWER:
         yield plan("confirm")
 
 

@@ -35,13 +35,18 @@ def story(turn: Turn) -> Iterator[Plan]:
     if turn.state.heavy:
         yield from _heavy(turn)
         return
-    if turn.state.listening and turn.memory.scripts[-1:] != ("listening",):
-        yield plan("listening")
-    outpouring = Signal.LONG_MESSAGE in turn.cues
     for each in _particular(turn):
         if turn.is_new(each.script.name):
-            yield replace(each, lead="outpouring") if outpouring else each
+            yield _for_outpouring(turn, each) if Signal.LONG_MESSAGE in turn.cues else each
     yield from _general(turn)
+
+
+def _for_outpouring(turn: Turn, each: Plan) -> Plan:
+    """A long message gets more back: its weight, one place in it, and what the writer wants if they said so."""
+    wishes = [clause.text for clause in turn.clauses if clause.layer is Layer.NEED and turn.quote(clause.text)]
+    if wishes and each.script.name != "wish":
+        return replace(each, lead="outpouring", tail="outpouring_wish", slots=each.slots | {"wish": wishes[-1]})
+    return replace(each, lead="outpouring")
 
 
 def _heavy(turn: Turn) -> Iterator[Plan]:
@@ -62,6 +67,8 @@ def _heavy(turn: Turn) -> Iterator[Plan]:
 def _particular(turn: Turn) -> Iterator[Plan]:
     """Each of these is made once on a topic."""
     found = observations(turn)
+    if Signal.LONG_MESSAGE in turn.cues:  # its markers are many and mostly incidental
+        yield from (replace(each, tail="feeling_noted") for score, each in found if score >= STRONG)
     if not turn.is_glad:
         yield from _signalled(turn, _LEADING)
     yield from several_feelings(turn)
@@ -84,7 +91,10 @@ def _particular(turn: Turn) -> Iterator[Plan]:
             yield from word_offer(turn, plan("vague", feeling=feeling.word), feeling.word)
     if not turn.is_glad:
         yield from _signalled(turn, _TRAILING)
-    yield from _observed(turn, [each for score, each in found if score < 1])
+    if not turn.earlier_lines:
+        yield from _theme(turn)
+    if not turn.state.listening:
+        yield from _observed(turn, [each for score, each in found if score < 1])
     if not turn.is_glad and (match := PATTERNS["contrast"].search(turn.text)):
         yield plan("contrast", first=turn.quote(match["first"]), second=turn.quote(match["second"]))
 
@@ -132,6 +142,7 @@ def _general(turn: Turn) -> Iterator[Plan]:
     """For a story in which nothing particular was found."""
     focus = turn.focus
     if turn.state.listening:
+        yield from _theme(turn) if turn.memory.scripts[-1:] == ("listening",) else ()
         yield plan("listening")
     if turn.is_glad:
         yield plan("glad_more" if turn.memory.glad else "glad")
@@ -147,31 +158,44 @@ def _general(turn: Turn) -> Iterator[Plan]:
         return
     if Signal.LONG_MESSAGE in turn.cues:
         yield replace(plan("outpouring_focus"), lead="outpouring")
-    if len(turn.text) <= SHORT_MESSAGE and turn.replies:
-        yield plan("story_short")
     yield from (each for each in _by_shape(turn, focus) if turn.is_new(each.script.name))
-    if len(turn.earlier_lines) > 2 and not turn.knows(Layer.EMOTION) and "feeling" in turn.memory.questions:
+    if turn.theme and turn.memory.scripts[-1:] != (turn.theme.name,):
+        yield from _theme(turn)
+    if len(turn.earlier_lines) > 2 and turn.is_new("story_pile"):
+        yield plan("story_pile")
+    if turn.theme and len(turn.earlier_lines) > 2 and not turn.knows(Layer.EMOTION):
         yield from word_offer(turn, plan("unnamed"))
+    yield from _theme(turn)
+    if len(turn.text) <= SHORT_MESSAGE and turn.replies and turn.is_new("story_short"):
+        yield plan("story_short")
     yield plan("story_more" if turn.earlier_lines else "story_opening")
     yield plan("just_ask")
     yield plan("listening")
     yield from word_offer(turn, plan("unnamed"))
 
 
+def _theme(turn: Turn) -> Iterator[Plan]:
+    if turn.theme and turn.focus and not turn.is_glad:
+        yield Plan(turn.theme, anchor="theme_anchor" if turn.earlier_lines else "anchor")
+
+
 def _by_shape(turn: Turn, focus: Clause) -> Iterator[Plan]:
-    if focus.layer in _BY_LAYER:
+    is_deed = focus.whose is Whose.USER and PATTERNS["deed"].search(focus.text)
+    if is_deed and turn.earlier_lines and not turn.knows(Layer.EMOTION):
+        yield plan("story_my_act")
+    if focus.layer in _BY_LAYER and len(focus.text) > SHORT_MESSAGE:
         yield plan(_BY_LAYER[focus.layer])
     told = [clause for clause in turn.clauses if clause.salience and len(clause.text) > 3 and turn.quote(clause.text)]
     mine = [clause.text for clause in told if clause.whose is Whose.USER and clause.text.startswith("我")]
     theirs = [clause.text for clause in told if clause.whose is Whose.OTHER and clause.people and not clause.quoted]
     if mine and theirs:
         yield plan("story_both_sides", first=turn.quote(mine[-1]), second=turn.quote(theirs[-1]))
-    if turn.knows(Layer.EMOTION):
+    if turn.knows(Layer.EMOTION) or turn.theme:
         return
     events = [turn.quote(clause.text) for clause in told if clause.layer in (Layer.SITUATION, Layer.RESPONSE)]
     if len(events) > 1 and events[-1] == turn.quote(told[-1].text):
         yield plan("story_span", first=events[0], quote=events[-1])
-    if focus.text in theirs and not mine:
+    if focus.text in theirs and "我" not in turn.text:
         yield plan("story_of_other")
 
 

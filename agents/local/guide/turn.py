@@ -5,17 +5,18 @@ from functools import cached_property
 from zlib import crc32
 
 from agents import fixtures
-from agents.local.guide.phrasebook import PATTERNS, asks_something, phrasebook
+from agents.local.guide.phrasebook import PATTERNS, Script, asks_something, phrasebook
 from agents.local.memory import GuideMemory
 from agents.notes import Constraint, Mood
 from agents.reading import Clause, Feeling, slot
 from agents.state import Basis, Item, Message
 from agents.text import fold
 from agents.view import View
-from agents.vocabulary import Layer, Preference, Signal
+from agents.vocabulary import Layer, MoveKind, Preference, Signal
 
 LONGEST_QUOTE = 24
 RECENT_LINES = 24
+THEME_READ = 200
 _PRONOUNS = "他她它对别人大"
 
 
@@ -42,7 +43,7 @@ class Turn:
             return memory
         if memory.topic_id is None:
             return memory.but(topic_id=topic.id)
-        return memory.but(topic_id=topic.id, scripts=memory.scripts[-1:], questions=(), glad=False)
+        return memory.but(topic_id=topic.id, scripts=memory.scripts[-1:], questions=(), theme="", glad=False)
 
     def is_new(self, script: str) -> bool:
         return script not in self.memory.scripts
@@ -77,9 +78,10 @@ class Turn:
 
     @cached_property
     def feelings(self) -> tuple[Feeling, ...]:
-        return tuple(
-            each for each in self.reading.own_feelings if each.span not in self._set_aside and self.is_sayable(each.word)
-        )
+        own = [each for each in self.reading.own_feelings if each.span not in self._set_aside]
+        # One pleasant word in a long story is seldom what the story is about.
+        passing = Signal.LONG_MESSAGE in self.cues and sum(each.pleasant for each in own) == 1
+        return tuple(each for each in own if self.is_sayable(each.word) and not (passing and each.pleasant))
 
     @cached_property
     def focus(self) -> Clause | None:
@@ -97,6 +99,8 @@ class Turn:
     def quote(self, text: str) -> str:
         """The text, if it can stand between quotation marks, with its Latin letters as they were typed."""
         if not 2 <= len(text) <= LONGEST_QUOTE or PATTERNS["unquotable"].search(text) or not self.is_sayable(text):
+            return ""
+        if not self.memory.quotes:
             return ""
         if text != text.upper():
             for span, folded in zip(self.view.spans, self.typed, strict=True):
@@ -132,35 +136,50 @@ class Turn:
         return tuple(line.text for line in self.earlier_lines if line.layer is Layer.EMOTION and line.text in words)
 
     @cached_property
+    def theme(self) -> Script | None:
+        """What the topic is about. An early message may make it more particular; later ones leave it alone."""
+        known = phrasebook().scripts.get(self.memory.theme)
+        if known and len(self.memory.scripts) > 1:
+            return known
+        text = self.text[:THEME_READ]
+        for script in phrasebook().files["themes"]:
+            fits = script.when and script.when.search(text) and not (script.unless and script.unless.search(text))
+            if fits or script is known:
+                return script
+        return None
+
+    @cached_property
     def slots(self) -> dict[str, str]:
         """What any phrasing may use. A plan's own slots go on top."""
-        events = self.earlier(Layer.SITUATION)
-        fresh = [event for event in events if all(event not in reply.text for reply in self.replies[-2:])]
+        events = self.earlier(Layer.SITUATION, Layer.RESPONSE)
+        named = self.view.bundle.ontology.named_by
+        gist = max(
+            events[:4], key=lambda text: (bool(named(Layer.SITUATION, text)), "了" in text, len(text)), default=""
+        )
         people = (name for name in self.reading.people if name[0] not in _PRONOUNS and self.is_sayable(name))
         return {
             "quote": self.quote(self.focus.text) if self.focus else "",
             "feeling": _last(spoken(feeling.word) for feeling in self.feelings),
             "person": slot(next(people, "")) or "",
-            "earlier": max(fresh[:3], key=len, default=""),
-            "latest": _last(events),
-            "known": max(events[:3], key=len, default="")
-            or _last(self.quote(line.text) for line in self.earlier_lines),
-            "earlier_feeling": _last(self.earlier_feelings),
+            "known": gist or _last(self.quote(line.text) for line in self.earlier_lines),
+            "earlier": "" if any(gist in reply.text for reply in self.replies[-2:]) else gist,
+            "latest": _last(event for event in events if event != gist),
+            "earlier_feeling": spoken(_last(self.earlier_feelings)),
         }
 
     @cached_property
     def is_glad(self) -> bool:
         if self.state.heavy or Signal.SARCASM in self.cues or any(not each.pleasant for each in self.feelings):
             return False
-        if PATTERNS["spoiler"].search(self.text) and not self.feelings:
-            return False
+        if not self.feelings and (Signal.LONG_MESSAGE in self.cues or PATTERNS["spoiler"].search(self.text)):
+            return self.memory.glad
         return self.memory.glad or (Signal.PLEASANT in self.cues and not self.follows_hardship)
 
     @property
     def follows_hardship(self) -> bool:
         """Whether the guide has so far taken this topic for a hard one."""
         scripts = (phrasebook().scripts.get(name) for name in self.memory.scripts)
-        return any(each and each.tone == "plain" and each.weight >= 1 and each.when for each in scripts)
+        return any(each and each.tone == "plain" and each.weight >= 1 and _is_observation(each) for each in scripts)
 
     @property
     def is_unreadable(self) -> bool:
@@ -187,6 +206,10 @@ class Turn:
 def spoken(word: str) -> str:
     """A feeling as it can stand in a sentence: a long expression needs quotation marks."""
     return f"“{word}”" if len(word) > 3 else fixtures.load("guide/words.yaml")["spoken"].get(word, word)
+
+
+def _is_observation(script: Script) -> bool:
+    return script.kind is MoveKind.REFLECT and (script.when is not None or script.name.startswith("situation."))
 
 
 def _last(texts: Iterable[str]) -> str:

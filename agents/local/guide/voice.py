@@ -102,12 +102,15 @@ class Voice:
         if not self.plan.anchor or turn.is_brief or slots_of(body.template) & _QUOTING:
             return Wording()
         # Quoting the whole of a message back would be parroting, and doing it every turn a tic.
-        picks_out = self.plan.anchor == "feeling_anchor" or len(self.slots["quote"]) + 4 < len(turn.text)
+        picks_out = self.plan.anchor in ("feeling_anchor", "theme_anchor") or len(self.slots["quote"]) + 4 < len(
+            turn.text
+        )
         quoted_last = bool(turn.replies) and "“" in turn.replies[-1].text
         return self._first(self.plan.anchor) if picks_out and (self.plan.lead or not quoted_last) else Wording()
 
     def _tail(self, body: Wording) -> Wording:
-        return Wording() if self.turn.is_brief or "feeling" in slots_of(body.template) else self._first(self.plan.tail)
+        tail = Wording() if self.turn.is_brief else self._first(self.plan.tail)
+        return Wording() if slots_of(tail.template) & slots_of(body.template) else tail
 
     def _later(self) -> Wording:
         cited = {span.evidence_id for span in self.turn.view.spans}
@@ -167,7 +170,9 @@ class Voice:
             questions=tuple(dict.fromkeys((*memory.questions, question.key))) if question else memory.questions,
             phrasings=tuple(dict.fromkeys((*self.used, *(part.checksum for part in parts if part.template)))),
             dont_knows=memory.dont_knows + 1 if turn.hearing.dont_know else 0,
+            theme=turn.theme.name if turn.theme else "",
             glad=turn.is_glad,
+            quotes=memory.quotes and name != "parroting",
             quiet_until=max(memory.quiet_until, turn.state.turn + plan.quiet_for),
         )
         kind = MoveKind.OFFER_CLOSURE if question and question.kind == "closure" else plan.kind
