@@ -7,7 +7,7 @@ from agents.local.guide.phrasebook import PATTERNS, Script, phrasebook
 from agents.local.guide.plan import Plan, plan
 from agents.local.guide.turn import Turn
 from agents.notes import Constraint
-from agents.vocabulary import MoveKind
+from agents.vocabulary import Layer, MoveKind
 
 REPLIES_BETWEEN_LIMITS = 4
 

@@ -36,6 +36,7 @@ class Ask(Frozen):
     layer: Layer | None = None
     unless_known: bool = False  # not asked once the draft has a line in its layer
     kind: Literal["open", "yes_no", "choice", "closure"] = "open"
+    when: re.Pattern[str] | None = None  # tells an open answer from more of the story
     options: tuple[str, ...] = ()
     after: dict[str, tuple[str, ...]] = Field(default_factory=dict)  # replies, by option, "yes", "no" or "told"
 

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from agents.local.guide.phrasebook import Script, phrasebook
-from agents.state import Option, Question
+from agents.state import Option
 from agents.vocabulary import MoveKind
 
 
@@ -33,8 +33,8 @@ def plan(name: str, **slots: str) -> Plan:
     return Plan(phrasebook().scripts[name], slots)
 
 
-def prepared(question: Question, answer: str, asks: tuple[str, ...] = ()) -> Iterator[Plan]:
+def prepared(key: str, answer: str, asks: tuple[str, ...] = ()) -> Iterator[Plan]:
     """The reply written for this answer to one of the shared questions, if there is one."""
-    ask = phrasebook().questions.get(question.key)
+    ask = phrasebook().questions.get(key)
     if ask and answer in ask.after:
-        yield Plan(Script(name=f"after_{question.key}", says=ask.after[answer], asks=asks))
+        yield Plan(Script(name=f"after_{key}", says=ask.after[answer], asks=asks))

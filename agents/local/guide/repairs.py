@@ -69,7 +69,7 @@ def answers(turn: Turn) -> Iterator[Plan]:
     if question and hearing.answer is not None:
         if question.kind == "closure":
             yield plan("keep_talking")
-        yield from prepared(question, "yes" if hearing.answer else "no")
+        yield from prepared(question.key, "yes" if hearing.answer else "no")
         if not hearing.answer:
             yield plan("chose_none" if question.kind == "choice" else "said_no")
     if any(map(PATTERNS["takes_all"].match, turn.typed)):
@@ -95,9 +95,9 @@ def _chosen(turn: Turn, question: Question, chosen: tuple[Option, ...]) -> Itera
         yield plan("chose_all")
     word = chosen[0].text
     if question.key == "start":
-        yield from prepared(question, word) if word == question.options[0].text else ()
+        yield from prepared(question.key, word) if word == question.options[0].text else ()
         yield from word_offer(turn, plan("start_with_feeling"))
-    yield from prepared(question, word)
+    yield from prepared(question.key, word)
     ontology = turn.view.bundle.ontology
     entries = [entry for entry in ontology.by_word.get(word, ()) if entry.layer is Layer.EMOTION]
     if entries and not turn.state.heavy:

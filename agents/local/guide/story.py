@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from agents.local.guide.feelings import feeling_plans, may_guess, several_feelings, word_offer
 from agents.local.guide.observations import heavy_observations, observations
-from agents.local.guide.phrasebook import PATTERNS
+from agents.local.guide.phrasebook import PATTERNS, phrasebook
 from agents.local.guide.plan import Plan, plan, prepared
 from agents.local.guide.turn import Turn
 from agents.notes import Constraint
@@ -14,6 +14,7 @@ from agents.vocabulary import Layer, Signal
 
 STRONG = 1.4  # an observation this telling comes before a named feeling or a weaker signal
 SHORT_MESSAGE = 5
+CLAUSES_OF_AN_ANSWER = 3
 _LEADING = (
     Signal.PASTED_CHAT,
     Signal.SARCASM,
@@ -45,7 +46,9 @@ def _for_outpouring(turn: Turn, each: Plan) -> Plan:
     """A long message gets more back: its weight, one place in it, and what the writer wants if they said so."""
     wishes = [clause.text for clause in turn.clauses if clause.layer is Layer.NEED and turn.quote(clause.text)]
     if wishes and each.script.name != "wish":
-        return replace(each, lead="outpouring", tail="outpouring_wish", slots=each.slots | {"wish": wishes[-1]})
+        return replace(
+            each, lead="outpouring", tail="outpouring_wish", slots=each.slots | {"wish": max(wishes, key=len)}
+        )
     return replace(each, lead="outpouring")
 
 
@@ -81,11 +84,11 @@ def _particular(turn: Turn) -> Iterator[Plan]:
             yield from _observed(turn, [replace(each, tail="feeling_noted") if named else each])
     for feeling in named:
         yield from feeling_plans(turn, feeling)
+    yield from _answer_told(turn)
     if not turn.is_glad:
         yield from _signalled(turn, _FOLLOWING)
         yield from _link(turn)
     yield from _observed(turn, [each for score, each in found if 1 <= score < STRONG])
-    yield from _answer_told(turn)
     for feeling in turn.feelings:
         if feeling.vague and not turn.earlier_feelings:
             yield from word_offer(turn, plan("vague", feeling=feeling.word), feeling.word)
@@ -201,9 +204,13 @@ def _by_shape(turn: Turn, focus: Clause) -> Iterator[Plan]:
 
 def _answer_told(turn: Turn) -> Iterator[Plan]:
     """The story answers the open question that the last reply asked."""
-    question, focus = turn.state.question, turn.focus
-    if not (question and question.kind == "open" and focus) or turn.is_glad or focus.layer is Layer.EMOTION:
+    if turn.is_glad or turn.feelings or len(turn.clauses) > CLAUSES_OF_AN_ANSWER:
         return
-    in_layer = focus.layer is question.layer and (focus.layer is not Layer.SITUATION or question.key == "event")
-    if in_layer or any(PATTERNS["answering"].search(text) for text in turn.typed[:1]):
-        yield from prepared(question, "told", asks=("closure", "feeling", "wish"))
+    key = turn.state.question.key if turn.state.question else ""
+    ask = phrasebook().questions.get(key)
+    for clause in reversed(turn.clauses):
+        names_moment = PATTERNS["names_moment"].search(clause.text)
+        if names_moment or (ask and ask.when and ask.when.search(clause.link + clause.text)):
+            quote = turn.quote(clause.text[names_moment.end() :] if names_moment else clause.text)
+            for each in prepared("moment" if names_moment else key, "told", asks=("closure", "feeling", "wish")):
+                yield replace(each, slots={"quote": quote})
