@@ -13,7 +13,7 @@ from agents.gateway.forms import Form, filled
 from agents.gateway.profiles import Profile
 from agents.gateway.requests import Ask, compact, request_body
 from agents.gateway.routes import Route
-from agents.gateway.transport import post
+from agents.gateway.transport import Transport
 from agents.gateway.visible import Paragraphs, hides_think_tag
 from agents.roles import FailureKind
 from agents.trace import Step
@@ -32,12 +32,12 @@ class Call:
         self._longest = body[profile.limit_field] * CHARACTERS_A_TOKEN
         self._answer = Answer()
 
-    async def parts(self) -> AsyncGenerator[Any]:
+    async def parts(self, transport: Transport) -> AsyncGenerator[Any]:
         """The filled form, or without one each paragraph."""
         check_budget(self._ask.spent + self._ask.trace.usage)
         started, outcome = time.monotonic(), "ok"
         try:
-            async with aclosing(self._read()) as parts:
+            async with aclosing(self._read(transport)) as parts:
                 while True:
                     # Not around the yield: the deadline must never fire inside the caller's code.
                     async with asyncio.timeout_at(self._deadline):
@@ -57,10 +57,10 @@ class Call:
         finally:
             self._record(outcome, started)
 
-    async def _read(self) -> AsyncGenerator[Any]:
+    async def _read(self, transport: Transport) -> AsyncGenerator[Any]:
         answer, paragraphs = self._answer, Paragraphs(hold=self._profile.hides_think_tag)
         length = given = 0
-        async with aclosing(post(self._route, self._body.encode(errors="replace"))) as body:
+        async with aclosing(transport(self._route, self._body.encode(errors="replace"))) as body:
             async for data in body:
                 if answer.done:
                     break

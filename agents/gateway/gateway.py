@@ -12,6 +12,7 @@ from agents.gateway.faults import Fault
 from agents.gateway.forms import Form, FormT
 from agents.gateway.requests import Ask
 from agents.gateway.routes import Route
+from agents.gateway.transport import Transport, post
 from agents.roles import EngineFailure, FailureKind
 
 CALL_SECONDS = 8.0
@@ -30,6 +31,7 @@ class Gateway:
     store: BreakerStore
     certified: Callable[[Route], bool]
     call_seconds: float = CALL_SECONDS
+    transport: Transport = post
 
     async def fill(self, form: type[FormT], ask: Ask) -> FormT:
         first, rest = await self._open(ask, form)
@@ -90,7 +92,7 @@ class Gateway:
         """Asks again when the provider says what it dislikes in the request, and remembers a change that worked."""
         tried = [learned.get(route.fingerprint, route.profile)]
         while True:
-            parts = Call(ask, form, route, tried[-1], deadline).parts()
+            parts = Call(ask, form, route, tried[-1], deadline).parts(self.transport)
             try:
                 first = await anext(parts)
             except Fault as fault:

@@ -2,7 +2,7 @@
 
 import asyncio
 import ssl
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable
 from functools import cache
 
 import aiohttp
@@ -12,6 +12,8 @@ import openai
 from agents.gateway.faults import Fault, from_error
 from agents.gateway.routes import Route
 from agents.roles import FailureKind
+
+Transport = Callable[[Route, bytes], AsyncGenerator[bytes]]
 
 _LIMITS = httpx2.Limits(max_connections=2000, keepalive_expiry=30)
 _clients: dict[tuple[asyncio.AbstractEventLoop, str, str], tuple[openai.AsyncOpenAI, AsyncGenerator[None]]] = {}

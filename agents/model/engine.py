@@ -3,6 +3,7 @@ from collections.abc import Callable
 from agents.gateway.breaker import THIS_PROCESS, BreakerStore
 from agents.gateway.gateway import CALL_SECONDS, Gateway
 from agents.gateway.routes import Route, Routes
+from agents.gateway.transport import Transport, post
 from agents.model.consultant import ModelConsultant
 from agents.model.observers import ModelAtmosphere, ModelSupervisor
 from agents.model.organizer import ModelOrganizer
@@ -17,11 +18,12 @@ def model_engine(
     certified: Callable[[Route], bool] = lambda route: False,
     second_opinion: bool = True,
     call_seconds: float = CALL_SECONDS,
+    transport: Transport = post,
 ) -> Engine:
     """Cheap enough to call for every turn. `certified` is asked about the fallback, and only when one is needed."""
 
     def gateway(route: Route) -> Gateway:
-        return Gateway(route, routes.fallback, breaker, certified, call_seconds)
+        return Gateway(route, routes.fallback, breaker, certified, call_seconds, transport)
 
     return Engine(
         name="model",

@@ -17,7 +17,7 @@ from safety.verdict import Outcome
 SUPERVISOR = Prompt("supervisor", max_tokens=200, temperature=0, optional=True)
 ATMOSPHERE = Prompt("atmosphere", max_tokens=60, temperature=0, optional=True)
 REVIEWED_MESSAGES = 7
-OBSERVED_MESSAGES, OBSERVED_TOKENS = 4, 4500
+OBSERVED_MESSAGES, OBSERVED_TOKENS = 3, 4500
 QUOTE_LIKENESS = 80
 
 
@@ -61,6 +61,7 @@ class ModelAtmosphere:
     gateway: Gateway
 
     async def observe(self, view: View) -> AtmosphereNote:
-        messages = context.recent(context.sendable(view.state), OBSERVED_MESSAGES, OBSERVED_TOKENS)
+        answered = context.sendable(view.state)[:-1]  # the latest reply has had no effect on the user yet
+        messages = context.recent(answered, OBSERVED_MESSAGES, OBSERVED_TOKENS)
         form = await self.gateway.fill(AtmosphereForm, ATMOSPHERE.about(view, {"对话": context.transcript(messages)}))
         return AtmosphereNote(turn=view.state.turn, mood=form.mood)

@@ -10,12 +10,13 @@ async def test_what_moderation_refused_is_kept_and_never_sent_again(provider):
     talk = session(provider, observed=True)
     with provider.fault("moderation"):
         await talk.say("紫罗兰骂了我一顿")
-    provider.requests.clear()
     await talk.say(STORY)
     await talk.say("整理到这里")
     assert talk.state.phase is Phase.REVIEW_READY
     assert talk.state.messages[0].text == "紫罗兰骂了我一顿"
-    assert "紫罗兰" not in sent(provider)
+    later = [str(request.body) for request in provider.requests if "小周" in str(request.body)]
+    assert len(later) > 3
+    assert "紫罗兰" not in str(later)
 
 
 @pytest.mark.covers("AC-012")
