@@ -21,6 +21,11 @@ SECTIONS = {
         ("线上规则", "monitoring", "knowledge:live", "knowledge.view_release", "看每条规则的表现，紧急撤下。"),
         ("规则包文件", "package_2", "knowledge:bundle_file", "knowledge.publish", "把已发布的规则带到另一套 MoodLens。"),
     ],
+    "评测": [
+        ("评测记录", "rubric", "admin:evals_storedrun_changelist", "evals.view_storedrun", "每次评测的报告和对比。"),
+        ("盲评", "rate_review", "admin:evals_rating_changelist", "evals.add_rating", "不知道出处，给对话打分。"),
+        ("发布签字", "signature", "admin:evals_releaserecord_changelist", "evals.view_releaserecord", "七个身份签字，记下已知限制。"),
+    ],
     "管理": [
         ("工作人员", "group", "admin:auth_user_changelist", "auth.view_user", "添加账号，分配角色。"),
     ],
