@@ -16,6 +16,7 @@ from agents.vocabulary import Layer, Signal
 MOST_LINES = 8
 MOST_FEELINGS = 4
 _MOST = {Layer.SITUATION: 2, Layer.MEANING: 2, Layer.NEED: 1, Layer.RESPONSE: 2, Layer.BODY: 2}
+_SHORTEST_EVENTS = (3, 5, 5, 7, 9)  # the more events the draft holds, the more a new one has to say
 _SAME = 88  # of 100: two lines this alike say one thing
 _COMPARED_LINES = 30
 _SHORT_MESSAGE = 3
@@ -24,9 +25,10 @@ _LONG_MESSAGE = 5  # clauses
 
 def draft(main: Sequence[Clause], all_told: Sequence[Clause], state: State) -> tuple[Proposal, ...]:
     """Lines for the main topic, and feelings from any, in the order in which they were said."""
-    recent = state.items[-_COMPARED_LINES:]
-    told = any(item.layer is Layer.SITUATION for item in state.open_items)
-    found = _lines(main, state, event_told=told)
+    recent = state.live_items[-_COMPARED_LINES:]
+    told = sum(item.layer is Layer.SITUATION for item in state.open_items)
+    shortest = _SHORTEST_EVENTS[min(told, len(_SHORTEST_EVENTS) - 1)]
+    found = _lines(main, state, event_told=told > 0)
     felt = list(_feelings(all_told, [item.text for item in recent if item.layer is Layer.EMOTION]))[:MOST_FEELINGS]
 
     kept: list[Line] = []
@@ -34,7 +36,7 @@ def draft(main: Sequence[Clause], all_told: Sequence[Clause], state: State) -> t
     known = [item.text for item in recent if item.layer is not Layer.EMOTION]
     for line in sorted(found, key=lambda line: -_worth(line, main)):
         text = line.text
-        slight = line.layer is Layer.SITUATION and len(text) < (SHORTEST_EVENT if told else 3)
+        slight = line.layer is Layer.SITUATION and len(text) < shortest
         if slight or counts[line.layer] == _MOST[line.layer] or any(_says_no_more(text, each) for each in known):
             continue
         counts[line.layer] += 1
@@ -113,7 +115,7 @@ def _as_one_remark(clauses: Sequence[Clause], question: Question | None) -> Line
         return None
     if not 3 <= len(whole.text) <= LONGEST_REMARK or has("dangling", clauses[-1].text):
         return None
-    if any(clause.quoted or has("narrates", clause.text) for clause in clauses):
+    if any(clause.quoted or Signal.HEAVY_NEWS in clause.signals or has("narrates", clause.text) for clause in clauses):
         return None
     if Layer.MEANING in layers or any(has("reflection", clause.text) for clause in clauses):
         return whole

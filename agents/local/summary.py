@@ -1,12 +1,15 @@
 """The closing summary, put together from the user's own lines. It adds no cause and no word of judgement."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
 from agents import fixtures
-from agents.lexicon import has, is_all, pattern
+from agents.lexicon import has, is_all, pattern, words
 from agents.reading.cleaning import core, simplified
+from agents.reading.people import people_in
 from agents.state import Evidence, Item, State, Status, SummaryUnit
 from agents.vocabulary import Layer
 from agents.wording import wording
@@ -62,37 +65,26 @@ class _Writer:
         return _say("own", text=text)
 
     def feelings(self, items: Sequence[Item]) -> str:
-        words = [item.text.rstrip("。") for item in items]
+        felt = [item.text.rstrip("。") for item in items]
         if all(item.code_reason == wording("code.uncertain") for item in items):
-            return _say("unsure" if len(words) > 1 else "one_unsure", words=_say("or").join(words))
-        if len(words) == 2 and all(is_all("bare_feeling", word) and not has("not_gradable", word) for word in words):
-            return _say("own", text=_say("both", first=words[0], second=words[1]))
-        rest = (word if has("stands_alone", word) else _say("also", text=_predicate(word)) for word in words[1:])
-        return "，".join([self.feeling(items[0]), *rest])
+            return _say("unsure" if len(felt) > 1 else "one_unsure", words=_say("or").join(felt))
+        if len(felt) == 2 and all(is_all("bare_feeling", word) and not has("not_gradable", word) for word in felt):
+            return _say("own", text=_say("both", first=felt[0], second=felt[1]))
+        return "，".join([self.feeling(items[0]), *map(_also, felt[1:])])
 
     def feeling(self, item: Item) -> str:
         """In the user's own clause, if that says nothing but the feeling."""
         word, source = item.text.rstrip("。"), self.source(item)
         clause = core(simplified(source.quote)) if source else ""
         before, found, after = clause.partition(word)
-        if found and before and is_all("plain_feeling", before) and is_all("plain_tail", after):
-            word = pattern("answer_frame").sub("", self.allowed(clause)) or word
-            time = pattern("leading_time").match(word)
-            return word if "我" in word or (time and time.group()) else _say("own", text=word)
+        plain = found and before and is_all("plain_feeling", before) and is_all("plain_tail", after)
+        if plain and not has("answer_frame", before) and self.allowed(clause):
+            return clause if "我" in clause or has("leading_time", clause) else _say("own", text=clause)
         return word if has("names_user", word) else _say("own", text=_predicate(word))
 
     def parts(self, items: Sequence[Item]) -> Iterator[_Part]:
         """A sentence for each line. Feelings said together share one, and none repeats the line beside it."""
-        spelled_out = [item for item in items if item.layer is not Layer.EMOTION]
-        silent = {
-            item.id: line
-            for item in items
-            if item.layer is Layer.EMOTION
-            for line in spelled_out
-            if item.evidence_ids[0] in line.evidence_ids and item.text in line.text
-        }
-        spoken = (item for item in items if item.id not in silent)
-        for _, run in groupby(spoken, key=self._told_together):
+        for _, run in groupby(_unsaid_elsewhere(items), key=self._told_together):
             group = tuple(run)
             text = self.feelings(group) if group[0].layer is Layer.EMOTION else self.line(group[0])
             if text:
@@ -108,18 +100,27 @@ class _Writer:
         for part in self.parts(items):
             last = joined[-1] if joined else None
             if last and self._flows_into(last, part):
-                same_subject = last.text.startswith("我") and last.items[-1].layer is not Layer.SITUATION
+                last_clause = last.text.rpartition("，")[2]
+                same_subject = has(
+                    "leading_subject", last_clause if last.items[-1].layer is Layer.SITUATION else last.text
+                )
                 text = pattern("leading_subject").sub("", part.text) if same_subject else part.text
                 joined[-1] = _Part(f"{last.text}，{text}", (*last.items, *part.items))
             else:
                 joined.append(part)
         return joined
 
+    def _adjacent(self, before: Item, after: Item) -> bool:
+        ending, beginning = self.evidence.get(before.evidence_ids[-1]), self.source(after)
+        if not ending or not beginning or ending.message_id != beginning.message_id:
+            return False
+        return beginning.start - ending.end <= _SHORT_SENTENCE
+
     def _flows_into(self, first: _Part, second: _Part) -> bool:
         before, after = first.items[-1], second.items[0]
         alike = before.layer is after.layer and len(first.text) <= _SHORT_SENTENCE
         return (
-            (alike or self.message_of(before) == self.message_of(after))
+            (alike or self._adjacent(before, after))
             and len(first.text) + len(second.text) <= _LONGEST_SENTENCE
             and not has("finished", first.text)
             and "：" not in first.text  # or what follows would read as part of the speech
@@ -136,6 +137,23 @@ def _predicate(word: str) -> str:
     return word if has("needs_no_verb", word) else _say("felt", text=word)
 
 
+def _also(word: str) -> str:
+    if has("stands_alone", word):
+        return word
+    return _say("also_heart", text=word) if has("of_the_heart_line", word) else _say("also", text=_predicate(word))
+
+
+def _unsaid_elsewhere(items: Sequence[Item]) -> list[Item]:
+    """Leaves out a feeling that another line from the same words spells out: 怕 beside 怕他不要我了."""
+    spelled_out: defaultdict[str, str] = defaultdict(str)
+    for line in items:
+        for id in line.evidence_ids if line.layer is not Layer.EMOTION else ():
+            spelled_out[id] += line.text
+    return [
+        item for item in items if item.layer is not Layer.EMOTION or item.text not in spelled_out[item.evidence_ids[0]]
+    ]
+
+
 def _in_telling_order(items: Sequence[Item]) -> list[Item]:
     """What happened first, what the user wants last, and the rest as it was told."""
     opening = next((item for item in items if item.layer is Layer.SITUATION), None)
@@ -145,8 +163,9 @@ def _in_telling_order(items: Sequence[Item]) -> list[Item]:
 def compose(state: State) -> tuple[SummaryUnit, ...]:
     writer = _Writer(state)
     by_topic: dict[str | None, list[Item]] = {}
+    first_topic = state.topics[0].id if state.topics else None
     for item in state.live_items:
-        by_topic.setdefault(item.topic_id or next(iter(by_topic), None), []).append(item)
+        by_topic.setdefault(item.topic_id or first_topic, []).append(item)
     units: list[SummaryUnit] = []
     for items in by_topic.values():
         for at, part in enumerate(writer.sentences(_in_telling_order(items))):
@@ -163,7 +182,7 @@ def compose(state: State) -> tuple[SummaryUnit, ...]:
 def lines_to_say(state: State) -> tuple[SummaryUnit, ...]:
     """What happened, how it felt and what the user wants, to say to the other person. Confirmed lines only."""
     writer = _Writer(state)
-    confirmed = state.items_with(Status.CONFIRMED)
+    confirmed = _unsaid_elsewhere(state.items_with(Status.CONFIRMED))
     topic = confirmed[0].topic_id if confirmed else None
 
     def lines(layer: Layer) -> list[Item]:
@@ -175,4 +194,15 @@ def lines_to_say(state: State) -> tuple[SummaryUnit, ...]:
     parts += [wish for wish in wishes if wish.text]
     if parts and (event := next((item for item in lines(Layer.SITUATION) if writer.line(item)), None)):
         parts.insert(0, _Part(_say("opening", text=writer.line(event)), (event,)))
+    if listener := _only_other("，".join(item.text for part in parts for item in part.items)):
+        parts = [_Part(listener.sub("你", part.text), part.items) for part in parts]
     return tuple(part.unit() for part in parts)
+
+
+def _only_other(text: str) -> re.Pattern[str] | None:
+    """Finds the one other person in the text, who must be the listener; None if there may be a second."""
+    names = {person.name for person in people_in(text) if not person.is_user}
+    named = names - words("pronoun")
+    if not names or len(named) > 1 or len(names - named) > 1 or has("no_listener", text):
+        return None
+    return re.compile("|".join(sorted(names, key=len, reverse=True)))

@@ -1,10 +1,8 @@
 """Trims what a clause does not need in order to be read back."""
 
-from agents.lexicon import pattern
+from agents.lexicon import has, pattern
 from agents.spans import unquoted
 from agents.text import fold
-
-_STRAY_MARKS = dict.fromkeys(map(ord, '“”「」『』"'))
 
 
 def simplified(text: str) -> str:
@@ -22,8 +20,8 @@ def trimmed(text: str) -> tuple[str, str]:
     opening = pattern("opening").match(text)
     assert opening  # every part of the pattern is optional
     core = pattern("closing").sub("", text[opening.end() :])
-    if (bare := unquoted(core)) != bare.translate(_STRAY_MARKS):  # part of a long quotation
-        core = core.translate(_STRAY_MARKS)
+    if has("quote_mark", core) and has("quote_mark", unquoted(core)):  # part of a long quotation
+        core = pattern("quote_mark").sub("", core)
     return opening["link"] or "", core.strip()
 
 

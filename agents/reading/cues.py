@@ -69,7 +69,11 @@ def _fits(signal: Signal, whose: str, clause: Clause, lead: str) -> bool:
     if signal in ASKING and has("asked_by_other", lead):
         return False
     if whose == "user":
-        return clause.whose is not Whose.OTHER or "我" in lead[-3:] or (signal is Signal.LETTING_DROP and not lead)
+        return (
+            clause.whose is not Whose.OTHER
+            or has("user_just_before", lead)
+            or (signal is Signal.LETTING_DROP and not lead)
+        )
     return whose == "any" or clause.whose is Whose.OTHER or has("other_just_before", lead)
 
 

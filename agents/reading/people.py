@@ -18,12 +18,10 @@ class Person:
 
 
 def people_in(text: str) -> list[Person]:
-    found = []
-    for match in pattern("person").finditer(text):
-        name = match.group().removeprefix("的") if match["other"] else USER
-        start = match.end() - len(name) if match["other"] else match.start()
-        found.append(Person(name, start, match.end(), not match["other"]))
-    return found
+    return [
+        Person(match["other"] or USER, *match.span(), is_user=not match["other"])
+        for match in pattern("person").finditer(text)
+    ]
 
 
 def follows(kind: str, person: Person, text: str) -> bool:

@@ -46,7 +46,7 @@ def matters(clauses: Sequence[Clause], running: Topic | None) -> tuple[Matter, .
             (kin or main).words += part.words
     if not any(clause.layer for thread in threads for clause in thread.clauses):
         return ()
-    turns = any(has("turns_to", clause.text) for clause in clauses)
+    turns = has("turns_to", "，".join(clause.text for clause in clauses))
     return tuple(
         _matter(thread, running.label if running and not turns and thread is threads[0] else "") for thread in threads
     )
@@ -96,7 +96,8 @@ def _label(thread: _Thread, events: Sequence[Clause]) -> str:
         return named[0]
     people = [name for clause in thread.clauses for name in clause.people if not is_all("nameless", name)]
     if people:
-        return str(forms["person"]).format(person=pattern("my").sub("", people[0]))
+        person = pattern("my").sub("", people[0])
+        return str(forms["person"]).format(person=person * 2 if is_all("doubles", person) else person)
     if thread.words and not has("no_label", thread.words[0]):
         return str(forms["about"]).format(word=thread.words[0])
     short = [clause.text for clause in events[:2] if 4 <= len(clause.text) <= _LONGEST_LABEL]

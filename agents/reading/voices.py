@@ -44,7 +44,7 @@ def passages(spans: Sequence[Span]) -> list[Passage]:
         passage.speaker = speaker
         if found and found[-1].sentence == sentence:
             passage.before, found[-1].next = found[-1], passage
-        marks = unquoted(text)
+        marks = unquoted(text) if has("quote_mark", text) else ""
         opens, closes = has("opens_quote", marks), has("closes_quote", marks)
         passage.quoted = speaker not in ("", USER) or (open_quote and bool(core)) or opens or _is_reported(passage)
         open_quote = (open_quote or opens) and not closes and "\n" not in span.after

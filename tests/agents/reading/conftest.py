@@ -2,6 +2,7 @@ import pytest
 
 from agents.ontology import baseline_ontology
 from agents.reading import read
+from agents.session import Session
 from agents.spans import cut
 from agents.state import Message, State
 
@@ -9,3 +10,14 @@ from agents.state import Message, State
 @pytest.fixture
 def reading():
     return lambda text: read(cut([Message(role="user", text=text)]), State(), baseline_ontology())
+
+
+@pytest.fixture
+def talk():
+    async def talk(*messages):
+        session = Session(observed=False)
+        for message in messages:
+            await session.say(message)
+        return session
+
+    return talk

@@ -1,0 +1,72 @@
+import pytest
+
+from agents.local.drafting import MOST_LINES
+from agents.state import Question
+from agents.vocabulary import Layer
+
+THREE_MATTERS = (
+    "跟男朋友异地三年了，说好今年他过来，上周又说再等等。我妈天天催婚，电话我都不敢接。手上的项目也要黄了，"
+    "加班加得人都木了。其实他对我挺好的，可每次一聊以后他就岔开，我又舍不得又累。我该不该分手"
+)
+
+
+def lines(session):
+    return [f"{item.layer} {item.text}" for item in session.state.live_items]
+
+
+@pytest.mark.covers("FR-003")
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("唉，下午去办证，排了俩小时，窗口说材料不全啊", ["situation 下午去办证，排了俩小时，窗口说材料不全"]),
+        ("被老板当众骂了很委屈", ["situation 被老板当众骂了", "emotion 委屈"]),
+        ("我气得手都在抖", ["emotion 气", "body 手都在抖"]),
+        ("挂了电话胃一直发紧", ["body 挂了电话胃一直发紧"]),
+        ("不是不能等 是不知道等到什么时候", ["meaning 不是不能等，是不知道等到什么时候"]),
+        ("我也不是要抢功 就是想被看见", ["need 我也不是要抢功，就是想被看见"]),
+        ("她回 你这算啥 然后就挂了", ["situation 她回：你这算啥，然后就挂了"]),
+        ("组员把我做的PPT删了一半才上台讲", ["situation 组员把我做的PPT删了一半才上台讲"]),
+        ("你好 在吗 我想找人聊聊", []),
+        ("那我该怎么办", []),
+    ],
+)
+async def test_a_message_becomes_whole_lines_in_the_users_words(talk, text, expected):
+    assert lines(await talk(text)) == expected
+
+
+async def test_a_feeling_said_twice_is_one_line(talk):
+    assert lines(await talk("好烦", "真的烦死了")) == ["emotion 好烦"]
+
+
+async def test_a_remark_on_the_event_is_its_meaning(talk):
+    session = await talk("房东说下个月涨六百", "住得再像家 也是在替别人养房子")
+    assert lines(session)[-1] == "meaning 住得再像家，也是在替别人养房子"
+
+
+async def test_an_open_answer_takes_the_layer_that_was_asked_about(talk):
+    session = await talk("方案被否了")
+    session.state = session.state.but(question=Question(kind="open", layer=Layer.NEED))
+    await session.say("能提前打个招呼")
+    assert lines(session)[-1] == "need 能提前打个招呼"
+
+
+async def test_separate_matters_wait_and_a_decision_stays_open(talk):
+    state = (await talk(THREE_MATTERS)).state
+    assert [(topic.label, topic.status) for topic in state.topics] == [
+        ("异地", "active"),
+        ("催婚", "later"),
+        ("项目", "later"),
+    ]
+    assert [unknown.text for unknown in state.unknowns] == ["我该不该分手"]
+    assert state.items[0].text == "跟男朋友异地三年了，说好今年他过来，上周又说再等等"
+
+
+async def test_a_long_post_gives_a_few_lines(talk):
+    days = "".join(f"第{day}天他又迟到了{day}个小时，我觉得自己排在第{day}位。" for day in range(1, 30))
+    items = (await talk(days + "我很失望，也很生气，胃一直疼。我想要个解释。")).state.items
+    assert len(items) <= MOST_LINES
+    assert {item.layer for item in items} == set(Layer) - {Layer.RESPONSE}
+
+
+async def test_a_death_is_noted(talk):
+    assert (await talk("我爸上个月去世了")).state.heavy
