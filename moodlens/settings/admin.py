@@ -3,6 +3,12 @@ from django.urls import reverse_lazy
 # ruff: noqa: E501
 # The sidebar and the admin home. An entry is (title, Material Symbols icon, URL name, permission, what it is for).
 SECTIONS = {
+    "安全台": [
+        ("安全暂停", "emergency", "admin:safety_hold_changelist", "safety.view_hold", "刚被安全关卡停下的对话，自动刷新。"),
+        ("用户报告", "flag", "admin:safety_report_changelist", "safety.view_report", "按时限答复报告和年龄申诉。"),
+        ("事故记录", "report", "admin:safety_incident_changelist", "safety.view_incident", "初报、隔离、结案。"),
+        ("操作记录", "history", "admin:safety_auditentry_changelist", "safety.view_auditentry", "谁在什么时候做了什么。"),
+    ],
     "审核": [
         ("审核队列", "fact_check", "knowledge:queue", "knowledge.view_sourcecard", "逐项看过，批准或退回。"),
         ("试一试", "science", "knowledge:sandbox", "knowledge.view_sourcecard", "对比有和没有某条规则时的回应。"),

@@ -1,3 +1,5 @@
+from celery.schedules import crontab
+
 from moodlens.settings.environment import HOSTED, env
 
 # No broker is trusted to keep a task: jobs are rows, and the sweep sends again whatever is unfinished.
@@ -11,4 +13,6 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "conversations.tasks.sweep", "schedule": 2.0},
+    "desk alerts": {"task": "safety.tasks.send_alerts", "schedule": 30.0},
+    "desk daily check": {"task": "safety.tasks.daily_check", "schedule": crontab(hour=9, minute=0)},
 }

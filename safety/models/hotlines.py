@@ -4,7 +4,7 @@ from django.utils import timezone
 
 
 class Hotline(models.Model):
-    EMERGENCY_KEYS = ("police", "ambulance")  # never renumbered or hidden
+    EMERGENCY_KEYS = ("police", "ambulance")  # never renumbered, hidden or test-called
 
     key = models.CharField(max_length=40, blank=True, editable=False)  # in resources.yaml; empty if staff added it
     edited = models.BooleanField(default=False, editable=False)  # if not, it follows resources.yaml
@@ -32,4 +32,5 @@ class Hotline(models.Model):
 
     @property
     def needs_call(self) -> bool:
-        return self.in_use and (self.called_on is None or self.verify_by <= timezone.localdate())
+        due = self.called_on is None or self.verify_by <= timezone.localdate()
+        return due and self.in_use and self.key not in self.EMERGENCY_KEYS

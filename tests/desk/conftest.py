@@ -1,8 +1,11 @@
+from datetime import timedelta
+
 import pytest
 from django.contrib.auth.models import Permission, User
 from django.test import Client
+from django.utils import timezone
 
-from safety.models import Report
+from safety.models import AuditEntry, Report
 
 MARKER = "紫罗兰色的自行车"
 STORY = f"我那辆{MARKER}被偷了，我很难过"
@@ -43,3 +46,22 @@ def staff(transactional_db):
         return client
 
     return make
+
+
+def act(client, report, verb, **fields):
+    return client.post(f"/admin/safety/report/{report.pk}/{verb}/", fields)
+
+
+def listed(person):
+    return person.request("get", "/reports").json()["reports"]
+
+
+def actions():
+    return list(AuditEntry.objects.order_by("number").values_list("action", flat=True))
+
+
+@pytest.fixture
+def later(monkeypatch):
+    """Set the clock to this long after the real time."""
+    now = timezone.now
+    return lambda **span: monkeypatch.setattr(timezone, "now", lambda: now() + timedelta(**span))

@@ -9,11 +9,7 @@ from agents.state import Message, State
 from conversations import reports
 from conversations.models import RequestTrace
 from safety.models import Attachment, Report
-from tests.desk.conftest import MARKER, STORY
-
-
-def listed(person):
-    return person.request("get", "/reports").json()["reports"]
+from tests.desk.conftest import MARKER, STORY, listed
 
 
 def test_a_personal_report_has_no_deadline(person, send_report):

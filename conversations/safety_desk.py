@@ -1,0 +1,64 @@
+"""Joins conversations to the safety desk, which sits below them and finds this module by its name at start-up."""
+
+from typing import Any
+from uuid import UUID
+
+from django.conf import settings
+from django.db import transaction
+from django.dispatch import receiver
+
+from agents.harness.intake import care_for
+from agents.state import State
+from agents.trace import Trace
+from conversations import reports, runtime, store, traces
+from conversations.models import Conversation
+from conversations.signals import conversation_changed
+from conversations.store import Stored
+from conversations.turns.transactions import save_and_release
+from knowledge.drafts import file_regression_case
+from safety.care import CareReply
+from safety.desk import holds, host
+from safety.desk.reports import open_appeals, settle_appeals
+from safety.desk.words import words
+from safety.models import Report
+from safety.verdict import Category
+
+
+@transaction.atomic
+def accept_as_adult(conversation_id: UUID) -> None:
+    """Lift a hold for age. A hold for danger stays: only the user can end that."""
+    stored = store.find(Conversation.objects.filter(pk=conversation_id), lock=True)
+    if not stored:
+        return
+    before, trace = stored.state, Trace()
+    care = before.care.model_copy(update={"minor": False})
+    if _held_for(before) is not Category.MINOR:
+        store.save(stored, before.but(care=care))
+        return
+    care = care.model_copy(update={"stage": "none", "asked": None, "known": ()})
+    reply = CareReply(paragraphs=(words()["appeal"]["granted"],), chips=(), care=care)
+    stored = save_and_release(stored, care_for(before, None, reply, trace).state)
+    traces.record("appeal", "", trace, before, stored, runtime.bundle())
+
+
+def _held_for(state: State) -> Category | None:
+    return state.care.category if state.care.stage == "hold" else None
+
+
+@receiver(conversation_changed)
+def _tell_desk(before: State, after: Stored, **signal: Any) -> None:
+    row, state = after.row, after.state
+    was, now = _held_for(before), _held_for(state)
+    if settings.MOODLENS_HOSTED and was != now:
+        holds.end(row.pk)
+        if now:
+            holds.begin(row.owner_id, row.pk, row.key, now)
+    if before.care.minor and not state.care.minor:
+        settle_appeals(row.pk)
+    # The hold answers an appeal by asking the person's age.
+    appealed = now is Category.MINOR and state.care.asked == "age" and state.care != before.care
+    if appealed and not open_appeals(row.pk).exists():
+        reports.send_to_desk(after, state.messages[-1], Report.Kind.APPEAL)
+
+
+host.install(host.Host(accept_as_adult=accept_as_adult, draft_case=file_regression_case))

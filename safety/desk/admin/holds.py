@@ -1,0 +1,55 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import URLPattern, path
+from django.views.decorators.http import require_POST
+
+from safety.desk import holds
+from safety.desk.admin.base import DeskAdmin, StaffRequest, time_left
+from safety.desk.figures import on_time
+from safety.models import Hold
+
+MOST_WAITING_SHOWN = 200
+MOST_DONE_SHOWN = 20
+
+
+class HoldAdmin(DeskAdmin):
+    intro = (
+        "安全关卡刚刚停下的对话。这里看不到用户说了什么；用户那边已经显示了求助电话，并且知道没有真人在看。"
+        "请在 15 分钟内（年龄问题是 24 小时内）点“我已知悉”，再按你们的应急流程处理。"
+    )
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(require_POST(self._acknowledge))
+        return [path("<int:pk>/acknowledge/", view, name="safety_hold_acknowledge"), *super().get_urls()]
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        rows = Hold.objects.select_related("assignee")
+        waiting = rows.filter(done_at=None).order_by("due_at")[:MOST_WAITING_SHOWN]
+        done = rows.exclude(done_at=None).order_by("-done_at")[:MOST_DONE_SHOWN]
+        context = {
+            "title": self.opts.verbose_name,
+            "content_title": self.opts.verbose_name,
+            "intro": self.intro if settings.MOODLENS_HOSTED else "个人模式下，暂停只有本人知道，不会出现在这里。",
+            "figures": {"安全暂停": on_time(rows)},
+            "holds": [(hold, time_left(hold)) for hold in (*waiting, *done)],
+        }
+        return render(request, "admin/safety/holds.html", self.admin_site.each_context(request) | context)
+
+    def change_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        """The queue already shows all that there is to know."""
+        return redirect("admin:safety_hold_changelist")
+
+    def _acknowledge(self, request: StaffRequest, pk: int) -> HttpResponse:
+        if not self.has_change_permission(request):
+            raise PermissionDenied
+        holds.acknowledge(get_object_or_404(Hold, pk=pk), request.user)
+        return redirect("admin:safety_hold_changelist")
