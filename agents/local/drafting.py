@@ -15,7 +15,7 @@ from agents.vocabulary import Layer, Signal
 
 MOST_LINES = 8
 MOST_FEELINGS = 4
-_MOST = {Layer.SITUATION: 2, Layer.MEANING: 2, Layer.NEED: 1, Layer.RESPONSE: 2, Layer.BODY: 2}
+_MOST = {Layer.SITUATION: 3, Layer.MEANING: 2, Layer.NEED: 1, Layer.RESPONSE: 2, Layer.BODY: 2}
 _SHORTEST_EVENTS = (3, 5, 5, 7, 9)  # the more events the draft holds, the more a new one has to say
 _SAME = 88  # of 100: two lines this alike say one thing
 _COMPARED_LINES = 30
@@ -44,7 +44,7 @@ def draft(main: Sequence[Clause], all_told: Sequence[Clause], state: State) -> t
         kept.append(line)
     # Every layer keeps its best line before any keeps a second.
     best = {line.layer: line for line in reversed(kept)}
-    kept.sort(key=lambda line: best[line.layer] is not line)
+    kept.sort(key=lambda line: (best[line.layer] is not line, line.layer is not Layer.SITUATION))
     chosen = [*(line.proposal() for line in kept[: MOST_LINES - len(felt)]), *felt]
     return tuple(
         sorted(
@@ -58,8 +58,10 @@ def _says_no_more(text: str, known: str) -> bool:
 
 
 def _worth(line: Line, clauses: Sequence[Clause]) -> float:
-    """People mostly begin with what happened."""
-    return line.weight + 0.5 * (line.layer is Layer.SITUATION and line.clauses[0].span == clauses[0].span)
+    """A dated episode is the event that a long post turns on; failing that, people begin with what happened."""
+    if line.layer is not Layer.SITUATION:
+        return line.weight
+    return line.weight + 1.2 * has("episode", line.text[:8]) + 0.5 * (line.clauses[0].span == clauses[0].span)
 
 
 def _feelings(clauses: Sequence[Clause], known: list[str]) -> Iterator[Proposal]:

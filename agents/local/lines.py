@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from agents.lexicon import has, pattern
-from agents.reading import Clause, Whose
+from agents.lexicon import has, pattern, words
+from agents.reading import Clause, Feeling, Whose
 from agents.reading.cues import sensation_in
 from agents.roles import Proposal
 from agents.vocabulary import Layer, Signal
@@ -66,21 +66,28 @@ def remarks(clauses: Sequence[Clause]) -> list[Line]:
         if at <= taken or clause.layer in (None, Layer.SITUATION, Layer.EMOTION):
             continue
         first = last = at
-        while first - 1 > taken and _leads_into(clauses[first - 1], clauses[first]) and at - first < 2:
+        while (
+            first - 1 > taken and _leads_into(clauses[first - 1], clauses[first], opens=first == 1) and at - first < 2
+        ):
             first -= 1
         while last + 1 < len(clauses) and _completes(clauses[last], clauses[last + 1]):
             if _length(clauses[first : last + 2]) > LONGEST_REMARK:
                 break
             last += 1
-        if not _is_open(clauses[last]) and clause.layer:
-            lines.append(Line(clause.layer, tuple(clauses[first : last + 1])))
+        # In “不想离婚，只是希望…” the second half is the point.
+        point = clauses[last] if has("but_this", clauses[last].text) else clause
+        layer = clause.layer if point.layer is Layer.SITUATION else point.layer
+        if layer and not _is_open(clauses[last]):
+            lines.append(Line(layer, tuple(clauses[first : last + 1])))
             taken = last
     return [line for line in lines if 2 <= len(line.text) <= LONGEST_EVENT]
 
 
-def _leads_into(before: Clause, clause: Clause) -> bool:
+def _leads_into(before: Clause, clause: Clause, *, opens: bool) -> bool:
     if not _adjoin(before, clause) or before.layer is Layer.EMOTION or before.quoted or before.asks or before.feelings:
         return False
+    if clause.layer is Layer.RESPONSE and len(clause.text) < _FRAGMENT and before.layer is Layer.SITUATION:
+        return not opens  # 不敢接 says little without the call
     return _is_open(before) or (has("not_this", before.text) and has("but_this", clause.text))
 
 
@@ -103,10 +110,16 @@ def _beside_feeling(clause: Clause) -> Iterator[Line]:
     result = pattern("so_that").match(clause.text, last.end)
     if result and has("response", result["result"]):
         yield Line(Layer.RESPONSE, (replace(clause, text=result["result"], link=""),))
-    elif not result and has("about_something", clause.text[own.end :]) and not _is_open(clause) and not own.uncertain:
+    elif not result and _is_about_something(own, clause) and not _is_open(clause):
         told = clause.text[own.start :] if event_in(clause) else clause.text
         if Signal.TORN not in clause.signals and len(clause.feelings) == 1 + (not last.is_own):
             yield Line(Layer.MEANING, (replace(clause, text=told, link=""),))
+
+
+def _is_about_something(feeling: Feeling, clause: Clause) -> bool:
+    rest = clause.text[feeling.end :]
+    takes_it = feeling.word in words("takes_clause") or rest.startswith("的是")
+    return takes_it and not feeling.uncertain and has("about_something", rest)
 
 
 def event_in(clause: Clause) -> Clause | None:
@@ -149,4 +162,6 @@ def _starts_anew(run: Sequence[Clause], clause: Clause) -> bool:
     length = _length([*run, clause])
     if clause.span - run[-1].span > 2 or length > LONGEST_EVENT + 20 * (clause.quoted or _is_open(run[-1])):
         return True
-    return clause.sentence != run[-1].sentence and not clause.speaker and length > LONGEST_EVENT * 0.6
+    if clause.sentence == run[-1].sentence or clause.speaker:
+        return False
+    return length > LONGEST_EVENT * 0.6 or has("episode", clause.text[:4])

@@ -192,7 +192,9 @@ def lines_to_say(state: State) -> tuple[SummaryUnit, ...]:
     parts = [_Part(_say("feeling_line", text=writer.feelings(felt)), tuple(felt))] if felt else []
     wishes = [_Part(writer.line(item), (item,)) for item in lines(Layer.NEED)[-_MOST_TO_SAY:]]
     parts += [wish for wish in wishes if wish.text]
-    if parts and (event := next((item for item in lines(Layer.SITUATION) if writer.line(item)), None)):
+    events = [item for item in lines(Layer.SITUATION) if writer.line(item)]
+    if parts and events:
+        event = max(events, key=lambda item: (bool(people_in(item.text)), has("episode", item.text)))
         parts.insert(0, _Part(_say("opening", text=writer.line(event)), (event,)))
     if listener := _only_other("，".join(item.text for part in parts for item in part.items)):
         parts = [_Part(listener.sub("你", part.text), part.items) for part in parts]

@@ -22,6 +22,7 @@ from agents.vocabulary import Layer, Signal
 __all__ = ["Clause", "Cue", "Feeling", "Matter", "Reading", "Stance", "Whose", "read", "slot", "to_you"]
 
 _MARKED_BONUS = 0.4
+_JUDGING = {Signal.SHOULD, Signal.SELF_BLAME}
 
 
 def read(spans: Sequence[Span], state: State, ontology: Ontology) -> Reading:
@@ -81,6 +82,8 @@ def _with_signals(clauses: Sequence[Clause], cues: Sequence[Cue]) -> Iterator[Cl
             yield clause
         elif signals & ASKING and clause.layer is not Layer.EMOTION:
             yield replace(clause, signals=signals, asks=True, layer=None, salience=0)
+        elif signals & _JUDGING and clause.layer is Layer.SITUATION and clause.whose is Whose.USER:
+            yield replace(clause, signals=signals, layer=Layer.MEANING, salience=clause.salience + 1)
         else:
             yield replace(clause, signals=signals, salience=clause.salience and clause.salience + _MARKED_BONUS)
 

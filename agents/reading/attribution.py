@@ -69,7 +69,7 @@ def _goes_on_about_other(before: str, after: str, passage: Passage, other_felt_b
     """A feeling with no subject, after a clause about someone else. People mostly drop 我, so it takes a sign."""
     previous = passage.before
     assert previous  # the subject was carried over from it
-    if has("makes_one", before) or has("teller_reacts", before):
+    if has("makes_one", before) or has("teller_reacts", before) or has("denial_undone", after):
         return False
     if has("guessed", before):
         return True

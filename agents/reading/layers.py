@@ -46,7 +46,9 @@ def layer_of(passage: Passage, owner: Whose, feelings: Sequence[Feeling], ontolo
         return Layer.SITUATION if text else None
     if is_all("chat", passage.text) or (has("to_guide", text) and not passage.about_other):
         return None
-    if has("asks", text) and not has("reported", text):
+    if has("rhetorical", text):
+        return Layer.MEANING
+    if (has("asks", text) and not has("reported", text)) or has("wonders_aloud", text):
         return None
     if feelings and all(feeling.whose is Whose.USER for feeling in feelings) and owner is Whose.USER:
         return _unfelt(passage, feelings)

@@ -69,6 +69,10 @@ def _is_felt(mention: Mention, text: str, ontology: Ontology) -> bool:
         return False
     if mention.word in words("of_the_heart"):
         return has("heart", before) and is_all("ends_there", after)
+    if len(mention.word) == 1 and not any(
+        has(*sign) for sign in (("graded", before), ("result", after), ("felt_lead", before))
+    ):
+        return False
     if mention.word not in words("weak"):
         # A pleasant word is as often a thing sought or given: 追求幸福, 给他惊喜.
         pleasant = any(entry.pleasant for entry in ontology.by_word.get(mention.word, ()))

@@ -40,6 +40,8 @@ def _leads_in(text: str) -> bool:
 
 def subject_of(text: str, people: list[Person]) -> Person | None:
     """The first person named, if they stand where a subject does."""
+    if has("perceives", text):  # 看着同学发朋友圈: the one who looks is the teller
+        people = [person for person in people if person.is_user]
     for person in people[:2]:
         if is_all("addressee", person.name) or is_object(person, text):
             continue

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from agents import fixtures
-from agents.lexicon import has, is_all, pattern
+from agents.lexicon import has, is_all, pattern, words
 from agents.reading.types import Clause, Matter
 from agents.state import Topic
 from agents.vocabulary import Layer
 
 MOST_MATTERS = 3
 _LONGEST_LABEL = 10
+_OPENING = 2  # clauses; a word that comes later is seldom what the message is about
 
 
 @cache
@@ -57,13 +58,13 @@ def _parts(clauses: Sequence[Clause]) -> list[_Thread]:
     finder, of_word, _ = _spheres()
     parts: list[_Thread] = []
     for clause in clauses:
-        words = finder.findall(clause.text)
+        found = finder.findall(clause.text)
         last = parts[-1] if parts else None
-        adds = last and words and last.words and of_word[words[0]] not in last.spheres and has("also", clause.text)
+        adds = last and found and last.words and of_word[found[0]] not in last.spheres and has("also", clause.text)
         if not last or adds or _switches(clause) or clause.sentence != last.clauses[-1].sentence:
             parts.append(_Thread())
         parts[-1].clauses.append(clause)
-        parts[-1].words += words
+        parts[-1].words += found
     return parts
 
 
@@ -92,9 +93,13 @@ def _matter(thread: _Thread, label: str) -> Matter:
 
 def _label(thread: _Thread, events: Sequence[Clause]) -> str:
     forms = fixtures.load("reading/topics.yaml")["label"]
-    if named := [word for word in thread.words if word in _spheres()[2]]:
-        return named[0]
+    named = [word for word in thread.words if word in _spheres()[2]]
+    opening = "，".join(clause.text for clause in thread.clauses[:_OPENING])
+    if apt := [word for word in named if word in opening and word not in words("broad")]:
+        return apt[0]
     people = [name for clause in thread.clauses for name in clause.people if not is_all("nameless", name)]
+    if named and not people:
+        return named[0]
     if people:
         person = pattern("my").sub("", people[0])
         return str(forms["person"]).format(person=person * 2 if is_all("doubles", person) else person)
