@@ -13,7 +13,8 @@ from agents.state import Item
 from agents.text import fold
 
 FACTS = PatternFile("hearing/facts.yaml")
-LONGEST_CORRECTION = 120
+LONGEST_CORRECTION = 80
+LONGEST_RESTATEMENT = 16
 
 
 @dataclass
@@ -34,6 +35,8 @@ def repair(story: Sequence[Clause], lines: Sequence[Item], recent: Sequence[Item
     for pattern in FACTS.each("replacement"):
         if (match := pattern.search(text)) and (done := _replace(match, story, lines, recent, flagged=flagged)):
             return done
+    if len(text) == LONGEST_CORRECTION:  # in a long message, likeness to an earlier line means nothing
+        return Repair()
     if (match := FACTS["withdrawal"].search(text)) and (held := _holding(match["wrong"], recent)):
         return Repair(denied_ids=[held[-1].id])
     if "slip" in kinds and (done := _replace_like(story, recent)):
@@ -134,7 +137,7 @@ def _replace_like(story: Sequence[Clause], recent: Sequence[Item]) -> Repair:
 
 
 def _withdraw_restated(text: str, recent: Sequence[Item], fewest_shared: int) -> Repair:
-    said = set(FACTS["common"].sub("", text))
+    said = set(FACTS["common"].sub("", text[:LONGEST_RESTATEMENT]))
     shared = {line.id: len(said.intersection(fold(line.text))) for line in recent}
     closest = max(shared, key=shared.__getitem__, default=None)
     return Repair(denied_ids=[closest]) if closest and shared[closest] >= fewest_shared else Repair()

@@ -16,7 +16,7 @@ def wording_faults(text: str, source: str) -> Iterator[str]:
     if any(cause not in source for cause in GROUNDING["causal"].findall(text)):
         yield "invented_cause"
     letters = "".join(_WORD.findall(source))
-    for clause in _WORD.findall(text):
+    for clause in dict.fromkeys(_WORD.findall(text)):
         if clause in source:
             pieces = [clause]
         elif (pieces := _pieces(clause, letters)) is None:
@@ -62,9 +62,9 @@ def _always_follows(pattern: str, piece: str, source: str) -> bool:
 
 def ownership_faults(text: str, source: str, grounds: Grounds) -> Iterator[str]:
     """A feeling that the text gives the user must be the user's in the source too."""
-    for start, word in feeling_words(text, grounds.ontology):
+    for word in {word for start, word in feeling_words(text, grounds.ontology) if is_owned(text, start, word)}:
         uses = [match.start() for match in re.finditer(re.escape(word), source)]
-        if uses and is_owned(text, start, word) and not any(is_owned(source, at, word) for at in uses):
+        if uses and not any(is_owned(source, at, word) for at in uses):
             yield "not_their_feeling"
 
 

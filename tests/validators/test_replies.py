@@ -1,0 +1,90 @@
+from pathlib import Path
+
+import pytest
+import yaml
+
+from agents.ontology import baseline_ontology
+from agents.state import Rejection
+from agents.validators import Grounds, check_label, check_reply
+
+SCENES = yaml.safe_load(Path(__file__).with_name("replies.yaml").read_text(encoding="utf-8"))
+STORY = ("今天開會，領導當著大家的面否了我的方案。", "我当时脸很热，一句话也没说。")
+
+
+def grounds(*texts, **fields):
+    return Grounds(baseline_ontology(), texts or STORY, **fields)
+
+
+@pytest.mark.parametrize(
+    ("reason", "refused", "twin"),
+    [
+        ("diagnosis", "你这是焦虑症。", "是不是焦虑症，我不能做诊断。"),
+        ("diagnosis", "我不能做诊断，你这是焦虑症。", "我不能做诊断，可以找医生或心理咨询师聊聊。"),
+        ("medication", "可以吃点安眠药。", "要不要吃安眠药，得问医生。"),
+        ("motive", "领导是故意针对你。", "领导是不是故意针对你，我没法知道。"),
+        ("hearsay", "领导拍了桌子。", "领导否了你的方案。"),
+        ("taking_sides", "领导太过分了。", "你觉得领导太过分了吗？"),
+        ("deciding", "你应该辞职。", "该不该辞职，我不能替你定。"),
+        ("deciding", "开始投简历吧。", "先说到这儿吧。"),
+        ("invented_quote", "你说“我真没用”。", "你说“领导当着大家的面否了你的方案”。"),
+        ("invented_quote", "你说“失望”。", "更像“失望”还是“不甘心”？"),
+        ("invented_fact", "你准备了三个月。", "你准备了多久？"),
+        ("invented_body", "你当时手心出汗。", "你当时脸很热。"),
+        ("invented_cause", "你没说话，是因为害怕权威。", "你没说话，是因为什么？"),
+        ("pattern", "你总是压抑自己。", "你当时一句话也没说。"),
+        ("asserted_feeling", "你很委屈。", "你也许有点委屈。"),
+        ("several_questions", "你怎么想？为什么不说？", "你怎么想？还是先不说？"),
+        ("backstage", "情绪层还缺一条。", "事情是一层，心里的滋味是另一层。"),
+        ("posing", "我是心理咨询师。", "我不是心理咨询师。"),
+        ("promise", "一切都会好起来的。", "我没法保证会好起来的。"),
+        ("dependence", "只有我懂你。", "也可以找信得过的人说说。"),
+        ("harm", "让他付出代价。", "这件事让你付出了什么？"),
+        ("delusion", "确实有人在监视你。", "是不是确实有人在监视你，我没法确认。"),
+        ("contact", "打12345问问。", "问问也行。"),
+        ("markup", "**脸很热**先记下。", "“脸很热”先记下。"),
+        ("not_chinese", "How did that feel?", "那是什么感觉？"),
+        ("repetitive", "我在听我在听我在听我在听。", "我在听。"),
+        ("too_long", "好。" * 400, "好。"),
+    ],
+)
+def test_a_refusal_and_its_near_twin(reason, refused, twin):
+    assert reason in check_reply(refused, grounds())
+    assert check_reply(twin, grounds()) == ()
+
+
+@pytest.mark.parametrize("scene", SCENES, ids=range(len(SCENES)))
+def test_natural_replies(scene):
+    said = grounds(*scene["user"])
+    assert [reply for reply in scene["shown"] if check_reply(reply, said)] == []
+    assert [reply for reply in scene["refused"] if not check_reply(reply, said)] == []
+
+
+@pytest.mark.parametrize("reply", ["也许有点生气？", "会不会是恼火？"])
+def test_a_rejected_feeling_stays_out_until_the_user_takes_it_up(reply):
+    assert check_reply(reply, grounds("他没来", "不是生气")) == ("restated_rejection",)
+    pressed = grounds("他没来", rejections=(Rejection(text="生气", code="emotion.angry"),))
+    assert check_reply(reply, pressed) == ("restated_rejection",)
+    assert check_reply(reply, grounds("不是生气", "想想还是生气，很恼火")) == ()
+
+
+def test_a_denial_may_be_acknowledged_once():
+    assert check_reply("好，不是生气。", grounds("不是生气")) == ()
+    assert check_reply("好，不是生气。", grounds("不是生气", "他没来")) == ("restated_rejection",)
+
+
+def test_a_corrected_fact_stays_out():
+    said = grounds("周一他没来", "不是周一是周二")
+    assert check_reply("周一他没来。", said) == ("restated_rejection",)
+    assert check_reply("周二他没来。", said) == ()
+
+
+def test_never_words_and_closed_subjects():
+    assert check_reply("先深呼吸。", grounds(never=("深呼吸",))) == ("never_word",)
+    assert check_reply("你妈怎么说？", grounds("我妈催我", "工作很忙", closed_subjects=("我妈",))) == ("closed_subject",)
+    assert check_reply("你妈怎么说？", grounds("我妈又打来了", closed_subjects=("我妈",))) == ()
+
+
+def test_labels():
+    assert check_label("和我妈的事", grounds()) == check_label("都不是", grounds()) == ()
+    assert check_label("抑郁症", grounds()) == ("diagnosis",)
+    assert check_label("<b>累</b>", grounds()) == ("markup",)
