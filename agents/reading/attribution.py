@@ -24,6 +24,8 @@ def experiencer(mention: Mention, passage: Passage, other_felt_before: bool) -> 
             return USER
         if found := pattern("takes_other").match(caused):
             return found["who"]
+    if found := pattern("named_after").match(after):  # 紧张的是我妈, but not 气的是他不道歉
+        return USER if has("user", before) else found["who"]
     earlier = [person for person in passage.people if person.end <= mention.start]
     for person in reversed(earlier):
         if named := _claims(person, mention, passage, is_first=person is earlier[0]):
@@ -55,7 +57,8 @@ def _claims(person: Person, mention: Mention, passage: Passage, *, is_first: boo
         is_object = not is_first and not adjacent and follows("transitive", person, text)
         return "" if is_object else USER
     if follows("perception", person, text):
-        return person.name if has("seen_feeling", text[: mention.start]) and adjacent else ""
+        seen = (has("seen_feeling", text[: mention.start]) and adjacent) or has("fares", gap)
+        return person.name if seen else ""
     if follows("transitive", person, text) and not follows("opinion", person, text):
         return ""
     if adjacent or has("reported", gap):

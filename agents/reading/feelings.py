@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from agents.lexicon import has, pattern, words
+from agents.lexicon import has, is_all, pattern, words
 from agents.ontology import Ontology
 from agents.reading.attribution import experiencer
 from agents.reading.mentions import Mention, mentions_in
@@ -102,6 +102,9 @@ def _is_nausea(mention: Mention, passage: Passage) -> bool:
 def _mocks(before: str, passage: Passage) -> bool:
     """“又加班，真是太开心了”."""
     near = (each.bare for each in (passage.before, passage.before and passage.before.before, passage.next) if each)
+    previous = passage.before.bare if passage.before else ""
+    if has("put_upon", previous) and not (passage.link or has("spared", previous)) and is_all("modifiers", before):
+        return True
     return has("mock_delight", before) and any(has("mishap", text) and not has("spared", text) for text in near)
 
 

@@ -15,7 +15,7 @@ _TELLING_PHRASE = 4  # shorter words of the ontology, such as 跑步, also occur
 
 
 def asks(passage: Passage) -> bool:
-    return not passage.quoted and ("？" in passage.span.after or "?" in passage.span.after or has("asks", passage.bare))
+    return not passage.quoted and (has("question_mark", passage.span.after) or has("asks", passage.bare))
 
 
 def whose(passage: Passage, feelings: Sequence[Feeling]) -> Whose:

@@ -20,7 +20,7 @@ def stance_of(mention: Mention, passage: Passage) -> Stance:
 def _is_denied(mention: Mention, before: str, after: str, passage: Passage) -> bool:
     if has("denied_before", before) or has("denied_after", after):
         return True
-    following = passage.next.bare if passage.next else ""
+    following = passage.next.bare if passage.next else passage.answer
     if has("waved_off", following) and (not after or has("raised", after)):
         return True
     if mention.word.startswith("不") and has("denied_twice", before):

@@ -24,6 +24,7 @@ class Passage:
     speaker: str = ""  # whose line it is, in a pasted chat
     quoted: bool = False
     supposed: bool = False  # under an “if” earlier in its sentence
+    answer: str = ""  # the clause after its question mark: 失望？不至于
     before: "Passage | None" = None  # its neighbours in the same sentence
     next: "Passage | None" = None
 
@@ -44,6 +45,8 @@ def passages(spans: Sequence[Span]) -> list[Passage]:
         passage.speaker = speaker
         if found and found[-1].sentence == sentence:
             passage.before, found[-1].next = found[-1], passage
+        elif found and has("question_mark", found[-1].span.after):
+            found[-1].answer = passage.bare
         marks = unquoted(text) if has("quote_mark", text) else ""
         opens, closes = has("opens_quote", marks), has("closes_quote", marks)
         passage.quoted = speaker not in ("", USER) or (open_quote and bool(core)) or opens or _is_reported(passage)
@@ -73,6 +76,8 @@ def _is_reported(passage: Passage) -> bool:
     before = passage.before
     if not before or not before.about_other:
         return False
+    if before.span.text.endswith(("：", ":")):
+        return True
     if has("reports", before.bare) and not has("speechless", before.bare):
         return before.named_subject is not None or not before.people or before.people[0].is_user
     return "你" in passage.bare and (before.quoted or has("reported", before.bare) or passage.bare.startswith("你"))
