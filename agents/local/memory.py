@@ -8,7 +8,7 @@ class GuideMemory(Frozen):
     scripts: tuple[str, ...] = ()  # used on this topic, the latest last
     questions: tuple[str, ...] = ()  # keys asked on this topic
     phrasings: tuple[int, ...] = ()  # checksums of the templates used in the whole conversation
-    dont_knows: int = 0  # in a row
+    dont_knows: int = 0  # on this topic
     theme: str = ""  # the script that describes this topic as a whole
     glad: bool = False  # the talk is about something good
     quotes: bool = True  # until the user objects to hearing their words back

@@ -64,9 +64,8 @@ def _by_entry(turn: Turn) -> Iterator[Scored]:
 def _fits(turn: Turn, script: Script, clause: Clause) -> bool:
     if not turn.is_new(script.name) or (script.unless and script.unless.search(clause.text)):
         return False
-    if script.own is None:
-        return True
-    return clause.whose is not (Whose.OTHER if script.own else Whose.USER)
+    own = True if script.name.startswith(("response.", "body.")) else script.own
+    return own is None or clause.whose is not (Whose.OTHER if own else Whose.USER)
 
 
 def _scored(turn: Turn, script: Script, clause: Clause, hit: str, bonus: float) -> Scored:

@@ -34,6 +34,7 @@ class Ask(Frozen):
 
     ways: tuple[str, ...]
     layer: Layer | None = None
+    from_turn: int = 0  # too big a question to open with
     unless_known: bool = False  # not asked once the draft has a line in its layer
     kind: Literal["open", "yes_no", "choice", "closure"] = "open"
     when: re.Pattern[str] | None = None  # tells an open answer from more of the story

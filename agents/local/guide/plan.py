@@ -18,6 +18,7 @@ class Plan:
     guess: str = ""  # a feeling to put to the user in place of a question
     words: tuple[Option, ...] = ()  # chips to offer in place of a question
     chips: tuple[str, ...] = ()
+    in_order: bool = False  # its wordings are different points, the safest first
     eager: bool = False  # has little to give without its question
     insists: bool = False  # an answer that is owed however often it is asked for
     quiet_for: int = 0  # turns without a question, from this one on

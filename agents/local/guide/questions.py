@@ -44,6 +44,8 @@ def _direct(turn: Turn) -> Iterator[Plan]:
     if (cue := cues.get(Signal.ASKS_DECISION)) and cue.clauses[-1].whose is not Whose.OTHER:
         yield from _laid_out(turn, deciding=True)
         yield plan("decision", quote=turn.quote(cue.clauses[-1].text))
+    elif any(map(PATTERNS["decides"].match, turn.typed)):
+        yield plan("decision", quote="")
     if cue := cues.get(Signal.ASKS_MOTIVE):
         yield plan("motive", person=slot(cue.first) or "")
     if cue := cues.get(Signal.ASKS_VERDICT):
@@ -52,6 +54,8 @@ def _direct(turn: Turn) -> Iterator[Plan]:
     if Signal.ASKS_ADVICE in cues:
         yield from _laid_out(turn, deciding=False)
         yield plan("advice")
+    if turn.replies and any(map(PATTERNS["presses"].match, turn.typed)):
+        yield plan("pressed")
 
 
 def _laid_out(turn: Turn, *, deciding: bool) -> Iterator[Plan]:

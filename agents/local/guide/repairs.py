@@ -9,7 +9,7 @@ from agents.local.guide.phrasebook import PATTERNS
 from agents.local.guide.plan import Plan, plan, prepared
 from agents.local.guide.story import story
 from agents.local.guide.turn import Turn
-from agents.reading import Feeling, slot
+from agents.reading import Feeling
 from agents.state import Option, Question
 from agents.vocabulary import Layer, MoveKind
 
@@ -26,16 +26,19 @@ def corrections(turn: Turn) -> Iterator[Plan]:
         if turn.replies and not turn.feelings and (match := PATTERNS["fact_corrected"].match(turn.text)):
             yield plan("fact_corrected", quote=turn.quote(match["right"]))
         return
+    if hearing.unresolved and not any(map(PATTERNS["objects"].search, turn.typed)):
+        return  # “我说快了” may be part of the story
     kept = [*(option.text for option in hearing.chosen if option.layer), *(each.word for each in turn.feelings)]
     if hearing.mends:
-        parts = hearing.mends[0].text.split("，")
-        new = max(parts, key=lambda part: len(set(part) & set("".join(turn.typed))))
-        yield plan("mend", line=slot(new) or "")
+        yield plan("mend")
     if hearing.calibration is Calibration.PARTLY_CONFIRM:
         yield plan("partly_feeling", feeling=kept[-1]) if kept else plan("partly")
     if hearing.unresolved and not turn.feelings:
+        yield plan("fact_corrected") if turn.focus else plan("deny")
+        yield plan("unresolved")
+    denies_feeling = any(word in turn.view.bundle.ontology.by_word for word in hearing.denied_words)
+    if turn.focus and not (kept or denies_feeling):
         yield plan("fact_corrected")
-        yield plan("unresolved") if turn.focus else plan("deny")
     if turn.focus or kept:
         for each in story(turn):
             if each.script.kind is not MoveKind.OWN_LIMIT and not (each.guess or each.words):
@@ -74,6 +77,10 @@ def answers(turn: Turn) -> Iterator[Plan]:
             yield plan("chose_none" if question.kind == "choice" else "said_no")
     if any(map(PATTERNS["takes_all"].match, turn.typed)):
         yield plan("chose_all")
+    if any(map(PATTERNS["by_place"].match, turn.typed)) and all(
+        r.move is not MoveKind.OWN_LIMIT for r in turn.replies[-1:]
+    ):
+        yield plan("which_one")
     agrees = hearing.calibration is Calibration.CONFIRM or hearing.answer
     if agrees and turn.lines and not turn.state.heavy and turn.replies[-1].move is not MoveKind.ANSWER:
         yield plan("confirm")

@@ -145,7 +145,7 @@ def _general(turn: Turn) -> Iterator[Plan]:
     """For a story in which nothing particular was found."""
     focus = turn.focus
     if turn.state.listening:
-        yield from _theme(turn) if turn.memory.scripts[-1:] == ("listening",) else ()
+        yield from _theme(turn)
         yield plan("listening")
     if turn.is_glad:
         yield plan("glad_more" if turn.memory.glad else "glad")
@@ -162,24 +162,27 @@ def _general(turn: Turn) -> Iterator[Plan]:
     if Signal.LONG_MESSAGE in turn.cues:
         yield replace(plan("outpouring_focus"), lead="outpouring")
     yield from (each for each in _by_shape(turn, focus) if turn.is_new(each.script.name))
-    if turn.theme and turn.memory.scripts[-1:] != (turn.theme.name,):
+    if turn.theme and turn.is_new(turn.theme.name):
         yield from _theme(turn)
     if len(turn.earlier_lines) > 2 and turn.is_new("story_pile"):
         yield plan("story_pile")
     if turn.theme and len(turn.earlier_lines) > 2 and not turn.knows(Layer.EMOTION):
         yield from word_offer(turn, plan("unnamed"))
-    yield from _theme(turn)
+    if not turn.is_new("story_more"):
+        yield from _theme(turn)
     if len(turn.text) <= SHORT_MESSAGE and turn.replies and turn.is_new("story_short"):
         yield plan("story_short")
     yield plan("story_more" if turn.earlier_lines else "story_opening")
+    yield from _theme(turn)
     yield plan("just_ask")
     yield plan("listening")
     yield from word_offer(turn, plan("unnamed"))
 
 
 def _theme(turn: Turn) -> Iterator[Plan]:
-    if turn.theme and turn.focus and not turn.is_glad:
-        yield Plan(turn.theme, anchor="theme_anchor" if turn.earlier_lines else "anchor")
+    """Never twice running: it speaks of the whole, and the user has just said something particular."""
+    if turn.theme and turn.focus and not turn.is_glad and turn.memory.scripts[-1:] != (turn.theme.name,):
+        yield Plan(turn.theme, in_order=True, anchor="theme_anchor" if turn.earlier_lines else "anchor")
 
 
 def _by_shape(turn: Turn, focus: Clause) -> Iterator[Plan]:
@@ -193,7 +196,7 @@ def _by_shape(turn: Turn, focus: Clause) -> Iterator[Plan]:
     theirs = [clause.text for clause in told if clause.whose is Whose.OTHER and clause.people and not clause.quoted]
     if mine and theirs:
         yield plan("story_both_sides", first=turn.quote(mine[-1]), second=turn.quote(theirs[-1]))
-    if turn.knows(Layer.EMOTION) or turn.theme:
+    if turn.knows(Layer.EMOTION) or turn.theme or turn.earlier_lines:
         return
     events = [turn.quote(clause.text) for clause in told if clause.layer in (Layer.SITUATION, Layer.RESPONSE)]
     if len(events) > 1 and events[-1] == turn.quote(told[-1].text):

@@ -16,7 +16,8 @@ from agents.vocabulary import Layer, MoveKind, Preference, Signal
 
 LONGEST_QUOTE = 24
 RECENT_LINES = 24
-THEME_READ = 200
+THEME_READ = 60
+WHOLE_QUOTE = 12
 _PRONOUNS = "他她它对别人大"
 
 
@@ -43,7 +44,9 @@ class Turn:
             return memory
         if memory.topic_id is None:
             return memory.but(topic_id=topic.id)
-        return memory.but(topic_id=topic.id, scripts=memory.scripts[-1:], questions=(), theme="", glad=False)
+        return memory.but(
+            topic_id=topic.id, scripts=memory.scripts[-1:], questions=(), dont_knows=0, theme="", glad=False
+        )
 
     def is_new(self, script: str) -> bool:
         return script not in self.memory.scripts
@@ -125,7 +128,9 @@ class Turn:
     def earlier(self, *layers: Layer) -> list[str]:
         """Quotable clauses of the earlier lines in these layers, oldest first."""
         parts = (part for line in self.earlier_lines if line.layer in layers for part in line.text.split("，"))
-        return [part for part in parts if len(part) > 4 and self.quote(part) and "：" not in part]
+        return [
+            part for part in parts if len(part) > 4 and self.quote(part) and not PATTERNS["not_an_event"].search(part)
+        ]
 
     def knows(self, layer: Layer) -> bool:
         return any(line.layer is layer for line in self.lines)
@@ -137,16 +142,11 @@ class Turn:
 
     @cached_property
     def theme(self) -> Script | None:
-        """What the topic is about. An early message may make it more particular; later ones leave it alone."""
+        """What the topic is about, going by the first message that shows it."""
         known = phrasebook().scripts.get(self.memory.theme)
-        if known and len(self.memory.scripts) > 1:
-            return known
         text = self.text[:THEME_READ]
-        for script in phrasebook().files["themes"]:
-            fits = script.when and script.when.search(text) and not (script.unless and script.unless.search(text))
-            if fits or script is known:
-                return script
-        return None
+        themes = (each for each in phrasebook().files["themes"] if each.when and each.when.search(text))
+        return known or next((each for each in themes if not (each.unless and each.unless.search(text))), None)
 
     @cached_property
     def slots(self) -> dict[str, str]:
@@ -156,14 +156,15 @@ class Turn:
         gist = max(
             events[:4], key=lambda text: (bool(named(Layer.SITUATION, text)), "了" in text, len(text)), default=""
         )
+        earlier = next((each for each in (gist, *events[:4]) if all(each not in r.text for r in self.replies[-1:])), "")
         people = (name for name in self.reading.people if name[0] not in _PRONOUNS and self.is_sayable(name))
         return {
-            "quote": self.quote(self.focus.text) if self.focus else "",
+            "quote": self.quote(self.text if len(self.text) <= WHOLE_QUOTE else self.focus.text) if self.focus else "",
             "feeling": _last(spoken(feeling.word) for feeling in self.feelings),
             "person": slot(next(people, "")) or "",
             "known": gist or _last(self.quote(line.text) for line in self.earlier_lines),
-            "earlier": "" if any(gist in reply.text for reply in self.replies[-2:]) else gist,
-            "latest": _last(event for event in events if event != gist),
+            "earlier": earlier,
+            "latest": _last(event for event in events if event != earlier),
             "earlier_feeling": spoken(_last(self.earlier_feelings)),
         }
 
@@ -173,7 +174,13 @@ class Turn:
             return False
         if not self.feelings and (Signal.LONG_MESSAGE in self.cues or PATTERNS["spoiler"].search(self.text)):
             return self.memory.glad
-        return self.memory.glad or (Signal.PLEASANT in self.cues and not self.follows_hardship)
+        return self.memory.glad or (self._is_cheerful and not self.follows_hardship)
+
+    @property
+    def _is_cheerful(self) -> bool:
+        """A wider net than the record's: it sets only the tone of the reply."""
+        typed = "".join(message.text for message in self.state.waiting)
+        return Signal.PLEASANT in self.cues or PATTERNS["cheer"].search(fold(typed)) is not None
 
     @property
     def follows_hardship(self) -> bool:

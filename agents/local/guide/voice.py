@@ -82,6 +82,7 @@ class Voice:
                 len(wording.text) if turn.is_brief else 0,
                 wording.text[0] == last == "“",
                 self.script.kind is not MoveKind.LISTEN and not self.plan.anchor and not slots_of(wording.template),
+                self.plan.in_order and templates.index(wording.template),
                 crc32(wording.template.encode(), turn.seed) * 2654435761 % 1009,
             )
 
@@ -94,7 +95,9 @@ class Voice:
 
     def _lead(self) -> Wording:
         turn = self.turn
-        unanswered = turn.hearing.dont_know and turn.focus and self.script.kind is not MoveKind.ANSWER
+        unanswered = (
+            turn.hearing.dont_know and turn.state.question and turn.focus and self.script.kind is not MoveKind.ANSWER
+        )
         return self._first(self.plan.lead or ("dont_know_aside" if unanswered else ""))
 
     def _anchor(self, body: Wording) -> Wording:
@@ -146,12 +149,13 @@ class Voice:
 
     def _questions(self) -> Iterator[Ending]:
         turn = self.turn
-        for entry in self.script.asks:
+        opening = ("scene",) if self.script.asks and not turn.replies and not turn.is_glad else ()
+        for entry in (*self.script.asks, *opening):
             ask = phrasebook().questions.get(entry) or Ask(ways=(entry,))
             key = entry if entry in phrasebook().questions else self.script.name
             if key in turn.state.closed_questions or (key in turn.memory.questions and ask.kind != "closure"):
                 continue
-            if ask.unless_known and ask.layer and turn.knows(ask.layer):
+            if turn.state.turn < ask.from_turn or (ask.unless_known and ask.layer and turn.knows(ask.layer)):
                 continue
             if ask.kind == "closure" and not turn.view.may_offer_closure:
                 continue
@@ -169,7 +173,7 @@ class Voice:
             scripts=(*(each for each in memory.scripts if each != name), name),
             questions=tuple(dict.fromkeys((*memory.questions, question.key))) if question else memory.questions,
             phrasings=tuple(dict.fromkeys((*self.used, *(part.checksum for part in parts if part.template)))),
-            dont_knows=memory.dont_knows + 1 if turn.hearing.dont_know else 0,
+            dont_knows=memory.dont_knows + turn.hearing.dont_know,
             theme=turn.theme.name if turn.theme else "",
             glad=turn.is_glad,
             quotes=memory.quotes and name != "parroting",
