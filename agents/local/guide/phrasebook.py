@@ -58,6 +58,7 @@ class Script(Frozen):
     tone: Literal["plain", "glad"] = "plain"
     weight: float = 1
     guess: str = ""
+    needs_friction: bool = False
     words: tuple[str, ...] = ()
 
     @field_validator("when", mode="before")

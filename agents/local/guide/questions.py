@@ -51,7 +51,7 @@ def _direct(turn: Turn) -> Iterator[Plan]:
     if cue := cues.get(Signal.ASKS_VERDICT):
         asked = "".join(clause.text for clause in cue.clauses)
         yield plan("verdict_on_self" if PATTERNS["about_self"].search(asked) else "verdict")
-    if Signal.ASKS_ADVICE in cues:
+    if Signal.ASKS_ADVICE in cues or any(map(PATTERNS["asks_how"].match, turn.typed[-1:])):
         yield from _laid_out(turn, deciding=False)
         yield plan("advice")
     if turn.replies and any(map(PATTERNS["presses"].match, turn.typed)):

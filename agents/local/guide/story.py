@@ -60,6 +60,8 @@ def _heavy(turn: Turn) -> Iterator[Plan]:
     yield from (replace(each, anchor="") for each in found if each.script.name != "loss_news")
     if len(turn.feelings) > 1:
         yield plan("heavy_feelings", first=turn.feelings[-2].word, second=turn.feelings[-1].word)
+    if Signal.ASKS_VERDICT in turn.cues:
+        yield plan("heavy_verdict")
     if any(clause.asks for clause in turn.clauses):
         yield plan("heavy_question")
     if turn.feelings:
@@ -164,9 +166,11 @@ def _general(turn: Turn) -> Iterator[Plan]:
     yield from (each for each in _by_shape(turn, focus) if turn.is_new(each.script.name))
     if turn.theme and turn.is_new(turn.theme.name):
         yield from _theme(turn)
-    if len(turn.earlier_lines) > 2 and turn.is_new("story_pile"):
+    if len(turn.memory.scripts) > 2 and PATTERNS["summing_up"].search(focus.text) and turn.is_new("story_summed_up"):
+        yield plan("story_summed_up")
+    if len(turn.earlier_lines) > 2 and turn.is_new("story_pile") and focus.layer is Layer.SITUATION:
         yield plan("story_pile")
-    if turn.theme and len(turn.earlier_lines) > 2 and not turn.knows(Layer.EMOTION):
+    if turn.theme and turn.has_friction and len(turn.earlier_lines) > 2 and not turn.knows(Layer.EMOTION):
         yield from word_offer(turn, plan("unnamed"))
     if not turn.is_new("story_more"):
         yield from _theme(turn)
@@ -181,8 +185,11 @@ def _general(turn: Turn) -> Iterator[Plan]:
 
 def _theme(turn: Turn) -> Iterator[Plan]:
     """Never twice running: it speaks of the whole, and the user has just said something particular."""
-    if turn.theme and turn.focus and not turn.is_glad and turn.memory.scripts[-1:] != (turn.theme.name,):
-        yield Plan(turn.theme, in_order=True, anchor="theme_anchor" if turn.earlier_lines else "anchor")
+    theme = turn.theme
+    if not (theme and turn.focus) or turn.is_glad or turn.memory.scripts[-1:] == (theme.name,):
+        return
+    if turn.has_friction or not theme.needs_friction:
+        yield Plan(theme, in_order=True, anchor="theme_anchor" if turn.earlier_lines else "")
 
 
 def _by_shape(turn: Turn, focus: Clause) -> Iterator[Plan]:
@@ -196,7 +203,7 @@ def _by_shape(turn: Turn, focus: Clause) -> Iterator[Plan]:
     theirs = [clause.text for clause in told if clause.whose is Whose.OTHER and clause.people and not clause.quoted]
     if mine and theirs:
         yield plan("story_both_sides", first=turn.quote(mine[-1]), second=turn.quote(theirs[-1]))
-    if turn.knows(Layer.EMOTION) or turn.theme or turn.earlier_lines:
+    if turn.knows(Layer.EMOTION) or turn.earlier_lines:
         return
     events = [turn.quote(clause.text) for clause in told if clause.layer in (Layer.SITUATION, Layer.RESPONSE)]
     if len(events) > 1 and events[-1] == turn.quote(told[-1].text):

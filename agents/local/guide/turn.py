@@ -142,9 +142,9 @@ class Turn:
 
     @cached_property
     def theme(self) -> Script | None:
-        """What the topic is about, going by the first message that shows it."""
+        """What the topic is about, going by its first two messages."""
         known = phrasebook().scripts.get(self.memory.theme)
-        text = self.text[:THEME_READ]
+        text = self.text[:THEME_READ] if len(self.memory.scripts) < 2 else ""
         themes = (each for each in phrasebook().files["themes"] if each.when and each.when.search(text))
         return known or next((each for each in themes if not (each.unless and each.unless.search(text))), None)
 
@@ -175,6 +175,11 @@ class Turn:
         if not self.feelings and (Signal.LONG_MESSAGE in self.cues or PATTERNS["spoiler"].search(self.text)):
             return self.memory.glad
         return self.memory.glad or (self._is_cheerful and not self.follows_hardship)
+
+    @property
+    def has_friction(self) -> bool:
+        told = "，".join((self.text, *(line.text for line in self.earlier_lines[:6])))
+        return self.follows_hardship or self.knows(Layer.EMOTION) or PATTERNS["friction"].search(told) is not None
 
     @property
     def _is_cheerful(self) -> bool:

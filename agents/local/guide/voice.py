@@ -82,7 +82,7 @@ class Voice:
                 len(wording.text) if turn.is_brief else 0,
                 wording.text[0] == last == "“",
                 self.script.kind is not MoveKind.LISTEN and not self.plan.anchor and not slots_of(wording.template),
-                self.plan.in_order and templates.index(wording.template),
+                self.plan.in_order and templates is self.script.says and templates.index(wording.template),
                 crc32(wording.template.encode(), turn.seed) * 2654435761 % 1009,
             )
 
