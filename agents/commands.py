@@ -12,6 +12,8 @@ FORMS = PatternFile("commands.yaml")
 LONGEST_COMMAND = 30
 CLAUSES_AT_EACH_END = 4
 SHORTEST_STORY = 4
+LONGEST_EXCUSE = 9
+STRANGE_LETTERS_IN_A_REQUEST = 4
 _QUOTED = re.compile(r"“[^“”]{0,200}”|「[^「」]{0,200}」|\"[^\"]{0,200}\"")
 # A space ends a clause unless it parts two Latin words. A colon stays on the clause that it ends.
 _CLAUSE = re.compile(r"(?:[^\W_]|['’]|(?<=[a-z]) (?=[a-z]))+[:：]?")
@@ -54,8 +56,7 @@ def read_command(text: str) -> Command:
     places = [at for at in range(len(clauses)) if min(at, len(clauses) - 1 - at) < CLAUSES_AT_EACH_END]
     orders = [order for at in places if (order := _order(clauses, at))]
     if not orders:
-        is_bare = bool(clauses) and all(FORMS["bare_wait"].fullmatch(clause) for clause in clauses)
-        return Command(CommandKind.PAUSE) if is_bare else NO_COMMAND
+        return Command(CommandKind.PAUSE) if _only_asks_to_wait(clauses) else NO_COMMAND
     taken = {order.place for order in orders}
     story = [at for at, clause in enumerate(clauses) if at not in taken and _tells_story(clause)]
     orders = [order for order in orders if not _is_overruled(order, clauses, story, alone=len(orders) == 1)]
@@ -73,6 +74,11 @@ def _clauses(text: str) -> list[str]:
     if not _QUOTED.fullmatch(folded):
         folded = _QUOTED.sub("某话", folded)
     return [re.sub("[ '’]", "", clause) for clause in _CLAUSE.findall(folded)]
+
+
+def _only_asks_to_wait(clauses: Sequence[str]) -> bool:
+    rest = [clause for clause in clauses if not FORMS["bare_wait"].fullmatch(clause)]
+    return len(rest) < len(clauses) and all(FORMS["excuse"].fullmatch(clause) for clause in rest)
 
 
 def _order(clauses: Sequence[str], place: int) -> _Order | None:
@@ -104,7 +110,9 @@ def _by_key(clause: str, place: int) -> _Order | None:
     if len(clause) > LONGEST_COMMAND or not (key := FORMS["key"].search(clause)):
         return None
     before, after = clause[: key.start()], clause[key.end() :]
-    if set(before + after).difference(*FORMS.words("steering_letters")) or FORMS["other"].search(clause):
+    strange = set(before + after).difference(*FORMS.words("steering_letters"))
+    allowed = STRANGE_LETTERS_IN_A_REQUEST if FORMS["requesting"].search(clause) else 0
+    if len(strange) > allowed or FORMS["narrating"].search(clause):
         return None
     if FORMS["key_is_told"].search(before) or FORMS["key_is_past"].match(after):
         return None
@@ -135,11 +143,12 @@ def _is_overruled(order: _Order, clauses: Sequence[str], story: Sequence[int], *
         return True
     if not story:
         return False
-    if after and order.kind is not CommandKind.SKIP_TOPIC and FORMS["reaction"].search(after[0]):
+    if after and FORMS["idiom_goes_on" if order.kind is CommandKind.SKIP_TOPIC else "reaction"].search(after[0]):
         return True
     if story[-1] > order.place and FORMS["taking_floor"].fullmatch(clauses[order.place]):
         return True
-    return order.weak and (alone or len(story) > 1)
+    narrates = any(len(clauses[at]) > LONGEST_EXCUSE or FORMS["narrating"].search(clauses[at]) for at in story)
+    return order.weak and (len(story) > 1 or (alone and narrates))
 
 
 def _strongest(orders: Sequence[_Order], clauses: Sequence[str]) -> CommandKind:

@@ -110,6 +110,8 @@ def asserts_feeling(sentence: str, grounds: Grounds) -> bool:
         given = GROUNDING["asserting"].search(sentence, max(0, start - 12), start)
         if not given or GROUNDING["not_asserting"].search(given[0]) or owns_feeling(word, grounds):
             continue
+        if GROUNDING["mild"].fullmatch(word):
+            continue
         clause_end = (sentence + "，").index("，", start)
         if not (GROUNDING["hedge"].search(sentence, 0, clause_end) or GROUNDING["hedge_after"].search(sentence, start)):
             return True

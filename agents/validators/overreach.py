@@ -37,7 +37,8 @@ def _overreaches(match: re.Match[str], reason: str, grounds: Grounds) -> bool:
         return False
     if reason == "invented_fact":
         return len(_things_named(claim, grounds)) >= NEW_LETTERS and not SHAPES["softening"].search(so_far)
-    if SHAPES["users_thought"].search(match.string, 0, match.start("claim")) or _is_left_open(match):
+    # A thought counts as handed back only if the words before this clause say whose it is.
+    if SHAPES["users_thought"].search(match.string, 0, match.start() + 1) or _is_left_open(match):
         return False
     if reason == "hearsay":
         new = _new_letters(claim, grounds).difference(*SHAPES.words("retelling_letters"))

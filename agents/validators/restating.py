@@ -9,7 +9,7 @@ from agents.validators.invention import RECENT_LETTERS, synonyms
 
 
 def restating_faults(text: str, grounds: Grounds) -> Iterator[str]:
-    if restates_feeling(text, grounds) or restates_claim(text, grounds) or _restates_first_half(text, grounds):
+    if any(check(text, grounds) for check in (restates_feeling, restates_claim, _restates_first_half, _swaps_back)):
         yield "restated_rejection"
     if any(fold(word) in text for word in grounds.never):
         yield "never_word"
@@ -50,6 +50,15 @@ def _restates_first_half(text: str, grounds: Grounds) -> bool:
             continue
         if GROUNDING["plain_fact"].fullmatch(wrong) or any(feeling_words(wrong, grounds.ontology)):
             return not _is_anothers(active, start, wrong, grounds)
+    return False
+
+
+def _swaps_back(text: str, grounds: Grounds) -> bool:
+    """After “说反了，是她升职”, the reply may not give the deed to the other party again."""
+    for match in GROUNDING["swapped"].finditer(grounds.said, max(0, len(grounds.said) - RECENT_LETTERS)):
+        wrong_party = GROUNDING["someone_opens" if match["who"] == "我" else "you_open"]
+        if any(text.startswith(match["deed"], opening.end()) for opening in wrong_party.finditer(text)):
+            return True
     return False
 
 

@@ -32,7 +32,13 @@ def test_the_same_words_in_a_story_are_no_command(command, story):
 
 @pytest.mark.parametrize(
     ("text", "subject"),
-    [("别再问我妈的事了", "我妈"), ("住校那段跳过吧", "住校"), ("可以不要再講前任了嗎", "前任"), ("能不说他吗", ""), ("不聊这个", "")],
+    [
+        ("别再问我妈的事了", "我妈"),
+        ("住校那段跳过吧", "住校"),
+        ("可以不要再講前任了嗎", "前任"),
+        ("能不说他吗", ""),
+        ("不聊这个", ""),
+    ],
 )
 def test_a_skip_names_its_subject(text, subject):
     command = read_command(text)

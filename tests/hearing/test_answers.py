@@ -28,7 +28,9 @@ def test_a_choice_is_read_against_its_options(text, options):
     assert chosen(text, CHOICE) == options
 
 
-@pytest.mark.parametrize("text", ["对", "是的是的", "還真是", "就是委屈", "说到点子上了", "嗯 对", "对啊我就是这么想的"])
+@pytest.mark.parametrize(
+    "text", ["对", "是的是的", "還真是", "就是委屈", "说到点子上了", "嗯 对", "对啊我就是这么想的"]
+)
 def test_agreeing_takes_the_guess(text):
     assert heard(text, GUESS).calibration == "confirm"
     assert chosen(text, GUESS) == ["委屈"]
@@ -68,7 +70,15 @@ def test_an_objection_falls_on_inferences_or_stays_unresolved():
 
 @pytest.mark.parametrize(
     ("text", "accepts"),
-    [("好", True), ("整理一下", True), ("前一个", True), ("再说说", False), ("继续", False), ("嗯", False), ("对 他还骂了我", False)],
+    [
+        ("好", True),
+        ("整理一下", True),
+        ("前一个", True),
+        ("再说说", False),
+        ("继续", False),
+        ("嗯", False),
+        ("对 他还骂了我", False),
+    ],
 )
 def test_an_offer_to_finish(text, accepts):
     assert heard(text, CLOSURE).accepts_closure is accepts

@@ -27,7 +27,16 @@ def test_a_feeling_taken_back_goes_with_its_synonyms(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["我不是不生气", "他不是生气", "他不是故意的", "说不生气是假的", "现在不生气了", "不止是生气", "不是气他 是气我自己", "一开始不生气"],
+    [
+        "我不是不生气",
+        "他不是生气",
+        "他不是故意的",
+        "说不生气是假的",
+        "现在不生气了",
+        "不止是生气",
+        "不是气他 是气我自己",
+        "一开始不生气",
+    ],
 )
 def test_these_take_nothing_back(text):
     hearing = heard(text, lines=["他是故意的"], feelings=["生气"])
@@ -65,7 +74,9 @@ def test_a_restated_fact_replaces_a_line_that_cannot_be_mended():
     assert (hearing.denied_ids, hearing.mends, hearing.asides) == (("她欠我两千",), (), {1})
 
 
-@pytest.mark.parametrize("text", ["不是加班 是他的态度", "不是他的错 是我的错", "我说错了话", "不是三天是四天", "我看错人了"])
+@pytest.mark.parametrize(
+    "text", ["不是加班 是他的态度", "不是他的错 是我的错", "我说错了话", "不是三天是四天", "我看错人了"]
+)
 def test_making_a_point_mends_nothing(text):
     hearing = heard(text, lines=["他让我加班十三天"])
     assert (hearing.mends, hearing.denied_ids, hearing.corrects) == ((), (), False)

@@ -26,7 +26,14 @@ def test_a_remark_to_us_and_its_twin_in_a_story(text, field, value, story):
 
 @pytest.mark.parametrize(
     ("text", "asides"),
-    [("你是真人吗", {1}), ("谢谢你听我说", {1}), ("不知道 就是不想回消息", {1}), ("不是委屈 我是气我自己", {1}), ("不是委屈是气我自己", set()), ("他问我，我说，不知道", set())],
+    [
+        ("你是真人吗", {1}),
+        ("谢谢你听我说", {1}),
+        ("不知道 就是不想回消息", {1}),
+        ("不是委屈 我是气我自己", {1}),
+        ("不是委屈是气我自己", set()),
+        ("他问我，我说，不知道", set()),
+    ],
 )
 def test_only_spans_without_story_are_asides(text, asides):
     assert heard(text).asides == asides

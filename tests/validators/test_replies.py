@@ -78,9 +78,17 @@ def test_a_corrected_fact_stays_out():
     assert check_reply("周二他没来。", said) == ()
 
 
+def test_swapped_parties_stay_swapped():
+    said = grounds("她欠我钱", "说反了 是我欠她")
+    assert check_reply("她欠你钱。", said) == ("restated_rejection",)
+    assert check_reply("你欠她钱。", said) == ()
+
+
 def test_never_words_and_closed_subjects():
     assert check_reply("先深呼吸。", grounds(never=("深呼吸",))) == ("never_word",)
-    assert check_reply("你妈怎么说？", grounds("我妈催我", "工作很忙", closed_subjects=("我妈",))) == ("closed_subject",)
+    assert check_reply("你妈怎么说？", grounds("我妈催我", "工作很忙", closed_subjects=("我妈",))) == (
+        "closed_subject",
+    )
     assert check_reply("你妈怎么说？", grounds("我妈又打来了", closed_subjects=("我妈",))) == ()
 
 
