@@ -16,7 +16,7 @@ from agents.vocabulary import Layer, Signal
 MOST_LINES = 8
 MOST_FEELINGS = 4
 _MOST = {Layer.SITUATION: 3, Layer.MEANING: 2, Layer.NEED: 1, Layer.RESPONSE: 2, Layer.BODY: 2}
-_SHORTEST_EVENTS = (3, 5, 5, 7, 9)  # the more events the draft holds, the more a new one has to say
+_SHORTEST_EVENTS = (3, 5, 5, 6, 7)  # the more events the draft holds, the more a new one has to say
 _SAME = 88  # of 100: two lines this alike say one thing
 _COMPARED_LINES = 30
 _SHORT_MESSAGE = 3
@@ -119,7 +119,7 @@ def _as_one_remark(clauses: Sequence[Clause], question: Question | None) -> Line
         return None
     if any(clause.quoted or Signal.HEAVY_NEWS in clause.signals or has("narrates", clause.text) for clause in clauses):
         return None
-    if Layer.MEANING in layers or any(has("reflection", clause.text) for clause in clauses):
+    if Layer.MEANING in layers or has("reflection", whole.text):
         return whole
     asked = question.layer if question and question.kind == "open" else None
     own = clauses[-1].whose is not Whose.OTHER

@@ -68,6 +68,8 @@ def _fits(signal: Signal, whose: str, clause: Clause, lead: str) -> bool:
         return False
     if signal in ASKING and has("asked_by_other", lead):
         return False
+    if signal is Signal.WISH and clause.asks:
+        return False
     if whose == "user":
         return (
             clause.whose is not Whose.OTHER

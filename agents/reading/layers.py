@@ -24,7 +24,7 @@ def whose(passage: Passage, feelings: Sequence[Feeling]) -> Whose:
     if passage.named_subject:
         return Whose.USER if passage.named_subject.is_user else Whose.OTHER
     if feelings:
-        return feelings[-1].whose
+        return feelings[0].whose
     if passage.about_other and (has("continues_other", passage.bare) or not _tells_of_self(passage)):
         return Whose.OTHER
     return Whose.USER if passage.subject == USER or _tells_of_self(passage) else Whose.NOBODY
@@ -48,7 +48,7 @@ def layer_of(passage: Passage, owner: Whose, feelings: Sequence[Feeling], ontolo
         return None
     if has("rhetorical", text):
         return Layer.MEANING
-    if (has("asks", text) and not has("reported", text)) or has("wonders_aloud", text):
+    if (has("asks", text) and not (passage.people and has("reported", text))) or has("wonders_aloud", text):
         return None
     if feelings and all(feeling.whose is Whose.USER for feeling in feelings) and owner is Whose.USER:
         return _unfelt(passage, feelings)
@@ -61,7 +61,7 @@ def layer_of(passage: Passage, owner: Whose, feelings: Sequence[Feeling], ontolo
     for layer in (Layer.NEED, Layer.MEANING, Layer.BODY, Layer.RESPONSE):
         if layer in listed or has(layer, text):
             return layer
-    distinguishes = passage.before and has("not_this", passage.before.bare) and has("but_this", text)
+    distinguishes = passage.before and has("not_that", passage.before.bare) and has("but_this", text)
     return Layer.MEANING if distinguishes or has("self_blame", text) else Layer.SITUATION
 
 

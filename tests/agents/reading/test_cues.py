@@ -10,6 +10,8 @@ from agents.vocabulary import Signal
         ("我明明提前说了，室友还是带人回来住", Signal.MISMATCH, "我提前说了", "室友还是带人回来住"),
         ("本来以为她会来送我，结果就发了个表情", Signal.EXPECTATION, "她会来送我", "就发了个表情"),
         ("想说这是我做的 又怕别人觉得我计较", Signal.TORN, "想说这是我做的", "别人觉得我计较"),
+        ("我想辞职 但是怕爸妈失望", Signal.TORN, "想辞职", "爸妈失望"),
+        ("本来想跟他道歉 结果又吵起来了", Signal.EXPECTATION, "跟他道歉", "又吵起来了"),
         ("想问他凭什么，最后回了个好的", Signal.UNSAID, "凭什么", "好的"),
         ("我想要个准话", Signal.WISH, "想要个准话", "个准话"),
         ("妹妹来借车，我又烦又心虚", Signal.TWO_FEELINGS, "烦", "心虚"),
