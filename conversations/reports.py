@@ -64,9 +64,7 @@ def file(owner: Owner, conversation_id: UUID, message_id: str, kind: str, includ
         report = send_to_desk(stored, reply, Report.Kind(kind))
     if include_text:
         answered, text = attachable(stored.state, message_id)
-        Attachment.objects.get_or_create(
-            report=report, defaults={"key": stored.row.key, "answered": answered, "reply": text}
-        )
+        Attachment(report=report, key=stored.row.key, answered=answered, reply=text).save()
         Report.objects.filter(pk=report.pk).update(text_given=True)
     return get(owner, report.pk)
 

@@ -1,7 +1,12 @@
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.db import models
 from django.db.models.query_utils import DeferredAttribute
+
+if TYPE_CHECKING:
+    _TextAsBytes = models.BinaryField[str, str]
+else:
+    _TextAsBytes = models.BinaryField
 
 
 class _Unsealing(DeferredAttribute):
@@ -13,12 +18,12 @@ class _Unsealing(DeferredAttribute):
         row.__dict__[self.field.attname] = value
 
 
-class SealedTextField(models.BinaryField):
+class SealedTextField(_TextAsBytes):
     """Text on the instance, and ciphertext everywhere else. The model's `key` is the `DataKey` that seals it."""
 
     descriptor_class = _Unsealing
 
-    def value_from_object(self, row: Any) -> bytes:
+    def value_from_object(self, row: Any) -> Any:
         """What is saved, and also what `dumpdata` writes."""
         return row.key.seal(getattr(row, self.attname))
 

@@ -11,8 +11,13 @@ MARKER = "紫罗兰色的自行车"
 STORY = f"我那辆{MARKER}被偷了，我很难过"
 
 
+@pytest.fixture(autouse=True)
+def personal(settings):
+    settings.MOODLENS_HOSTED = False
+
+
 @pytest.fixture
-def hosted(settings):
+def hosted(settings, personal):
     settings.MOODLENS_HOSTED = True
 
 

@@ -39,7 +39,7 @@ def time_left(item: Deadline) -> str:
     else:
         text = f"还剩 {timesince(now, item.due_at)}"
         variant = "warning" if item.alert_due(now) >= Alert.REMINDER else "info"
-    return format_html("{} {}", badge(text, variant), moment(item.due_at))
+    return format_html("{} 截止 {}", badge(text, variant), moment(item.due_at))
 
 
 class DeskAdmin(ModelAdmin):
@@ -49,6 +49,7 @@ class DeskAdmin(ModelAdmin):
     list_per_page = 50
     show_facets = admin.ShowFacets.NEVER
     actions = None
+    empty_value_display = "—"
     intro = ""
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:

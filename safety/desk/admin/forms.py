@@ -11,7 +11,7 @@ LONGEST_OUTCOME = 2000
 
 
 class AssignForm(forms.Form):
-    assignee = forms.ModelChoiceField(None, label="交给", required=False, empty_label="还没有人负责")
+    assignee: forms.Field = forms.ModelChoiceField(None, label="交给", required=False, empty_label="还没有人负责")
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -90,6 +90,8 @@ class IncidentAdmin(QueueAdmin):
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         if db_field.name == "assignee":
             return self.formfield_for_foreignkey(db_field, request, queryset=team(), empty_label="还没有人负责")
+        if db_field.name == "kind":
+            kwargs["choices"] = [("", "请选择"), *Incident.Kind.choices]
         if db_field.name == "report":
             return db_field.formfield(widget=forms.HiddenInput)  # set by the button on a report's page
         field = super().formfield_for_dbfield(db_field, request, **kwargs)

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path
+from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
 from safety import audit
@@ -41,7 +42,7 @@ class ReportAdmin(QueueAdmin):
 
     @admin.display(description="报告")
     def heading(self, report: Report) -> str:
-        return str(report)
+        return format_html('<u class="font-medium text-primary-600 dark:text-primary-400">{}</u>', report)
 
     @admin.display(description="级别")
     def level(self, report: Report) -> str:
