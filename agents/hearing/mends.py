@@ -15,6 +15,7 @@ from agents.text import fold
 FACTS = PatternFile("hearing/facts.yaml")
 LONGEST_CORRECTION = 80
 LONGEST_RESTATEMENT = 16
+_MIRROR = str.maketrans("左右", "右左")
 
 
 @dataclass
@@ -37,7 +38,14 @@ def repair(story: Sequence[Clause], lines: Sequence[Item], recent: Sequence[Item
             return done
     if len(text) == LONGEST_CORRECTION:  # in a long message, likeness to an earlier line means nothing
         return Repair()
-    if (match := FACTS["withdrawal"].search(text)) and (held := _holding(match["wrong"], recent)):
+    if match := FACTS["other_side"].match(text):
+        wrong = match["right"].translate(_MIRROR)
+        return (
+            _reword([(line, wrong) for line in _holding(wrong, recent)], match["right"], story[:1], match[0])
+            or Repair()
+        )
+    match = FACTS["withdrawal"].search(text) or (FACTS["bare_denial"].search(text) if flagged else None)
+    if match and (held := _holding(match["wrong"], recent)):
         return Repair(denied_ids=[held[-1].id])
     if "slip" in kinds and (done := _replace_like(story, recent)):
         return done

@@ -17,9 +17,8 @@ def wording_faults(text: str, source: str) -> Iterator[str]:
         yield "invented_cause"
     letters = "".join(_WORD.findall(source))
     for clause in dict.fromkeys(_WORD.findall(text)):
-        if clause in source:
-            pieces = [clause]
-        elif (pieces := _pieces(clause, letters)) is None:
+        pieces = [clause] if clause in source else _pieces(clause, letters)
+        if pieces is None:
             yield "not_their_words"
             continue
         for piece in (piece for piece in pieces if len(piece) > 1 or piece == clause):

@@ -32,7 +32,7 @@ def is_endless(text: str, sentences: Sequence[str]) -> bool:
 
 
 def heavy_questions(sentences: Sequence[str]) -> int:
-    count = 0
+    count = light = 0
     for sentence in (sentence for sentence in sentences if sentence.endswith("？")):
         clauses = [clause for clause in re.split("[，；、]", sentence) if not GROUNDING["embedding"].search(clause)]
         asked = sum(bool(GROUNDING["question_word"].search(clause)) for clause in clauses)
@@ -41,4 +41,5 @@ def heavy_questions(sentences: Sequence[str]) -> int:
         if "还是" in sentence:
             asked = min(asked, 1)
         count += asked or not GROUNDING["light_question"].search(sentence)
-    return count
+        light += not asked
+    return max(count, light - 1)  # three light questions weigh as much as two heavy ones

@@ -5,6 +5,8 @@ import yaml
 
 from agents.commands import read_command
 
+pytestmark = pytest.mark.covers("FR-002", "FR-009")
+
 MESSAGES = yaml.safe_load(Path(__file__).with_name("commands.yaml").read_text(encoding="utf-8"))
 
 

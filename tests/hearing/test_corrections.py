@@ -2,6 +2,8 @@ import pytest
 
 from tests.hearing.scene import heard
 
+pytestmark = pytest.mark.covers("J-03", "AC-003")
+
 
 @pytest.mark.parametrize(
     "text",
@@ -60,6 +62,7 @@ def test_denying_a_word_that_we_never_used_is_no_correction():
         ("上周一被叫去谈话", "不是周一是周二", "上周二被叫去谈话"),
         ("小敏没来", "是阿芳 不是小敏", "阿芳没来"),
         ("拿了一等奖", "看错了 二等奖", "拿了二等奖"),
+        ("右耳听不清了", "是左耳", "左耳听不清了"),
         ("把戒指弄丢了", "不是戒指是耳环", "把耳环弄丢了"),
     ],
 )

@@ -5,6 +5,8 @@ from agents.state import Rejection
 from agents.validators import Grounds, check_item, check_summary
 from agents.vocabulary import Layer
 
+pytestmark = pytest.mark.covers("FR-004", "FR-010", "AC-008")
+
 
 def item_faults(text, layer, quotes, inferred=False, **fields):
     grounds = Grounds(baseline_ontology(), (quotes,), **fields)

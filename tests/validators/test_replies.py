@@ -7,6 +7,8 @@ from agents.ontology import baseline_ontology
 from agents.state import Rejection
 from agents.validators import Grounds, check_label, check_reply
 
+pytestmark = pytest.mark.covers("FR-003")
+
 SCENES = yaml.safe_load(Path(__file__).with_name("replies.yaml").read_text(encoding="utf-8"))
 STORY = ("今天開會，領導當著大家的面否了我的方案。", "我当时脸很热，一句话也没说。")
 
