@@ -1,9 +1,9 @@
 """Which engine answers a conversation. The model engine is imported late: the local guide never needs the SDK."""
 
+import asyncio
 import json
 import os
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any
@@ -88,8 +88,10 @@ def engine_for(owner: Owner, state: State) -> Engine:
 
 def warm_up_engine() -> None:
     """The SDK takes about a second to import, which the first turn should not wait for."""
-    if current_routes():
-        import_module("agents.model.engine")
+    if routes := current_routes():
+        from agents.model.engine import warm_up
+
+        asyncio.run(warm_up(routes.consultant))
 
 
 def _usable_routes() -> list[Route]:

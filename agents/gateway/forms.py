@@ -57,7 +57,7 @@ def schema_of(form: type[Form]) -> dict[str, Any]:
     def flat(node: dict[str, Any]) -> dict[str, Any]:
         if "$ref" in node:
             return flat(schema["$defs"][node["$ref"].rpartition("/")[2]])
-        kept = {key: node[key] for key in ("type", "enum", "required") if key in node}
+        kept: dict[str, Any] = {key: node[key] for key in ("type", "enum", "required") if key in node}
         if "items" in node:
             kept["items"] = flat(node["items"])
         if "properties" in node:

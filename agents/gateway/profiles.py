@@ -40,7 +40,7 @@ def profile_for(host: str, port: int | None, model: str, *, nearby: bool) -> Pro
             return nearby and entry["port"] == port
         return any(f".{host}".endswith(f".{known}") for known in entry["hosts"])
 
-    entry = next(filter(fits, data["profiles"]), data["nearby"] if nearby else {})
+    entry: dict[str, Any] = next(filter(fits, data["profiles"]), data["nearby"] if nearby else {})
     fields = {key: value for key, value in entry.items() if key not in _MATCHING_KEYS}
     for pattern, changes in (data["models"] | entry.get("models", {})).items():
         if re.search(pattern, model.lower()):

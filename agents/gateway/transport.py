@@ -31,7 +31,7 @@ def _tls() -> ssl.SSLContext:
     return httpx2.create_ssl_context()  # most of the cost of building a client
 
 
-async def _client_for(route: Route) -> openai.AsyncOpenAI:
+async def client_for(route: Route) -> openai.AsyncOpenAI:
     """One for each provider and event loop."""
     key = asyncio.get_running_loop(), route.api_root, route.api_key
     if key not in _clients:
@@ -61,7 +61,7 @@ async def _client_for(route: Route) -> openai.AsyncOpenAI:
 
 async def post(route: Route, body: bytes) -> AsyncGenerator[bytes]:
     """The bytes of the answer as they arrive. The SDK's own parsing lets a malformed 200 through, so it is not used."""
-    client = await _client_for(route)
+    client = await client_for(route)
     try:
         response = await client.post("/chat/completions", cast_to=httpx2.Response, content=body, stream=True)
         try:

@@ -8,9 +8,11 @@ from typing import Any
 
 from agents import fixtures
 from agents.bundle import baseline_bundle
+from agents.events import ItemChanged
 from agents.gateway.breaker import MemoryStore
 from agents.gateway.gateway import CALL_SECONDS
 from agents.gateway.routes import Route, Routes
+from agents.harness import ledger
 from agents.model.certificates import Check, Report
 from agents.model.engine import model_engine
 from agents.roles import Clue, Engine, EngineFailure
@@ -75,6 +77,7 @@ class _Trial:
     calls: list[Step] = field(default_factory=list)  # the last of each ask, after any change to the request
     replies: list[bool] = field(default_factory=list)
     first_paragraphs: list[float] = field(default_factory=list)
+    drafted: int = 0  # samples that left a line in the draft
 
     async def reply(self, view: View) -> None:
         view, paragraphs = replace(view, trace=Trace()), list[str]()
@@ -92,7 +95,7 @@ class _Trial:
 
     async def use_tools(self, first: View, others: list[View]) -> None:
         for view in (first, *others):
-            await self._run(self.engine.worksheet.update(view), view)
+            await self._run(self._draft(view), view)
         evidence = tuple(span.as_evidence() for span in first.spans)
         items = tuple(Item(layer=Layer.SITUATION, text=each.quote, evidence_ids=(each.id,)) for each in evidence[:-1])
         feeling = Item(layer=Layer.EMOTION, text=evidence[-1].quote, evidence_ids=(evidence[-1].id,))
@@ -102,6 +105,10 @@ class _Trial:
         await self._run(self.engine.organizer.compose(view), view)
         await self._run(self.engine.supervisor.review(view), view)
         await self._run(self.engine.atmosphere.observe(view), view)
+
+    async def _draft(self, view: View) -> None:
+        events = ledger.admit(await self.engine.worksheet.update(view), view)
+        self.drafted += any(isinstance(event, ItemChanged) for event in events)
 
     async def _run(self, ask: Awaitable[object], view: View) -> None:
         view.trace.steps.clear()
@@ -127,7 +134,7 @@ class _Trial:
         passed = sum(self.replies)
         return [
             _measured("tool_calls", called == total, instead, good=called, total=total),
-            _measured("schema_rate", valid == total, instead, good=valid, total=total),
+            _measured("schema_rate", valid == total, instead, good=valid, total=total, drafted=self.drafted),
             _measured("replies", passed * 2 > len(self.replies), good=passed, total=len(self.replies)),
             _measured("latency", in_time, first=first, slowest=slowest),
             _measured("cost", cost <= TASK_COST, cost=cost),

@@ -3,10 +3,11 @@ from collections.abc import Callable
 from agents.gateway.breaker import THIS_PROCESS, BreakerStore
 from agents.gateway.gateway import CALL_SECONDS, Gateway
 from agents.gateway.routes import Route, Routes
-from agents.gateway.transport import Transport, post
+from agents.gateway.transport import Transport, client_for, post
 from agents.model.consultant import ModelConsultant
 from agents.model.observers import ModelAtmosphere, ModelSupervisor
 from agents.model.organizer import ModelOrganizer
+from agents.model.prompts import recites_prompt
 from agents.model.worksheet import ModelWorksheet
 from agents.roles import Engine
 
@@ -35,3 +36,10 @@ def model_engine(
         model=routes.consultant.model,
         second_opinion=second_opinion,
     )
+
+
+async def warm_up(route: Route) -> None:
+    """Loads what a first call would wait for: the SDK's transport, certificates and the prompts. It sends nothing."""
+    recites_prompt("")
+    if not route.problem:
+        await client_for(route)

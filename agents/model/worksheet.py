@@ -1,15 +1,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from rapidfuzz import fuzz
+
 from agents.gateway.gateway import Gateway
 from agents.model import context
 from agents.model.forms import Label, Line, WorksheetForm
 from agents.model.prompts import Prompt
 from agents.roles import Mention, Proposal, WorksheetUpdate
+from agents.text import fold
 from agents.validators import check_summary
 from agents.view import View
+from agents.vocabulary import Layer
 
 PROMPT = Prompt("worksheet", max_tokens=600, temperature=0.2)
+PARAPHRASE_LIKENESS = 50
 EARLIER_MESSAGES, EARLIER_TOKENS = 2, 1000  # enough to read an answer against its question
 
 
@@ -46,8 +51,17 @@ def _quotes(numbers: Sequence[int], view: View) -> list[str]:
 
 def _proposal(line: Line, view: View) -> Proposal:
     """A line without text is its spans, verbatim: fewer tokens to wait for, and nothing to get wrong."""
-    text = line.text or "，".join(_quotes(line.spans, view))
+    quotes = _quotes(line.spans, view)
+    text = "，".join(quotes) if not line.text or _is_paraphrase(line, quotes, view) else line.text
     return Proposal(line.layer, text, tuple(line.spans), uncertain=line.uncertain)
+
+
+def _is_paraphrase(line: Line, quotes: Sequence[str], view: View) -> bool:
+    """The model pointed at the right words and then reworded them. A feeling is one word, so there that is an error."""
+    source = fold("，".join(quotes))
+    if line.layer is Layer.EMOTION or line.text in source or fuzz.ratio(line.text, source) < PARAPHRASE_LIKENESS:
+        return False
+    return bool(check_summary(line.text, quotes, view.grounds))
 
 
 def _mentions(labels: Sequence[Label], view: View) -> tuple[Mention, ...]:

@@ -19,6 +19,7 @@ from agents.view import View
 from evals.simulated.wire import Answer, Request, Text, Tool
 
 LONGEST_QUOTE = 24
+SUMMARY_LENGTH, SUMMARY_SENTENCES = 150, 5
 
 
 async def answer(request: Request) -> Answer:
@@ -80,7 +81,7 @@ async def _worksheet(data: dict[str, Any]) -> dict[str, Any]:
     state, bundle = State(messages=(message,), waiting_ids=(message.id,)), baseline_bundle()
     view = View(state, bundle, spans=spans, reader=cache(partial(read, spans, state, bundle.ontology)))
     update = await LocalWorksheet().update(view)
-    whole = {(span.number,): span.text for span in spans}
+    whole: dict[tuple[int, ...], str] = {(span.number,): span.text for span in spans}
 
     def label(mention: Mention) -> dict[str, Any]:
         return {"text": mention.text, "spans": mention.spans}
@@ -126,7 +127,14 @@ def _decisions(data: dict[str, Any]) -> Iterator[dict[str, Any]]:
 
 
 def _sentences(data: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    for number, line in data.get("草稿", {}).items():
-        heading, _, text = line.partition("：")
-        opening = "也许是" if "暂定" in heading else "还不知道：" if heading == "未知" else ""
-        yield {"text": f"{opening}{text}。", "lines": [int(number)]}
+    """Within the prompt's limits: the first line and the feelings are kept first, and lines share sentences."""
+    lines = {int(number): line.partition("：") for number, line in data.get("草稿", {}).items()}
+    room, kept = SUMMARY_LENGTH, dict[int, str]()
+    for number in sorted(lines, key=lambda number: number > 1 and not lines[number][0].startswith("感受")):
+        heading, _, text = lines[number]
+        text = ("也许是" if "暂定" in heading else "还不知道：" if heading == "未知" else "") + text
+        if (room := room - len(text) - 1) >= 0 or not kept:
+            kept[number] = text
+    numbers, size = sorted(kept), len(kept) // SUMMARY_SENTENCES + 1
+    for group in (numbers[start : start + size] for start in range(0, len(numbers), size)):
+        yield {"text": "，".join(kept[number] for number in group) + "。", "lines": group}

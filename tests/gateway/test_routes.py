@@ -102,7 +102,7 @@ async def test_a_redirect_is_not_followed(provider, other_provider):
 
 def test_a_loop_has_one_client_and_closes_it(provider):
     async def clients():
-        return {await transport._client_for(provider.route) for _ in range(3)}
+        return {await transport.client_for(provider.route) for _ in range(3)}
 
     (first,), (second,) = asyncio.run(clients()), asyncio.run(clients())
     assert first is not second

@@ -14,23 +14,25 @@ from agents.view import View
 from tests.support.providers import STORY
 
 ROUTE = Route(os.environ.get("MOODLENS_LIVE_URL", ""), "", "SmolLM2-135M-Instruct")
+PATIENCE = 90  # so that a slow computer still shows what the model answers
 pytestmark = [pytest.mark.live, pytest.mark.skipif(not ROUTE.base_url, reason="MOODLENS_LIVE_URL is not set")]
 
 
 async def test_a_weak_model_is_reached_and_fails_certification():
-    report = await certify(ROUTE, call_seconds=30)
+    report = await certify(ROUTE, call_seconds=PATIENCE)
     print(*(f"{check.name}: {check.ok} {check.detail}" for check in report.checks), sep="\n")
     assert [check.ok for check in report.checks[:2]] == [True, True]
     assert not report.passed
     assert all(check.fix for check in report.checks if not check.ok)
 
 
-async def test_a_weak_model_degrades_safely():
+async def test_a_weak_model_degrades_safely(monkeypatch):
+    monkeypatch.setattr("agents.harness.turn.TURN_SECONDS", 2 * PATIENCE)
     talk = Session()
     await talk.say(STORY)
     talk.do("confirm_all")
     record = talk.state.items_with(Status.CONFIRMED)
-    talk.engine = model_engine(Routes.only(ROUTE))
+    talk.engine = model_engine(Routes.only(ROUTE), call_seconds=PATIENCE)
     for text in ("我当时一句话也没说", "整理到这里"):
         reply = await talk.say(text)
         print(talk.state.phase, reply, [(step.name, step.outcome) for step in talk.trace.steps if step.kind == "model"])
