@@ -1,0 +1,1 @@
+"""Timings and costs. Nothing here runs in the tests."""
