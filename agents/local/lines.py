@@ -33,7 +33,7 @@ class Line:
                 paired = has("needs_its_pair", clause.link) and len(self.clauses) > 1
                 headless = has("carries_on", clause.link) and not clause.subject and self.layer is Layer.SITUATION
                 text = (clause.link if paired or headless else "") + clause.text
-        return text
+        return pattern("emphasis").sub("", text)
 
     @property
     def weight(self) -> float:

@@ -154,10 +154,16 @@ def _unsaid_elsewhere(items: Sequence[Item]) -> list[Item]:
     ]
 
 
-def _in_telling_order(items: Sequence[Item]) -> list[Item]:
-    """What happened first, what the user wants last, and the rest as it was told."""
+def _in_telling_order(items: Sequence[Item], writer: _Writer) -> list[Item]:
+    """What happened first, what the user wants last, and the rest as told, with no feeling in mid-event."""
     opening = next((item for item in items if item.layer is Layer.SITUATION), None)
-    return sorted(items, key=lambda item: (item is not opening, item.layer is Layer.NEED))
+    ordered = sorted(items, key=lambda item: (item is not opening, item.layer is Layer.NEED))
+    for at in range(1, len(ordered) - 1):
+        before, item, after = ordered[at - 1 : at + 2]
+        interrupts = (before.layer, item.layer, after.layer) == (Layer.SITUATION, Layer.EMOTION, Layer.SITUATION)
+        if interrupts and writer.message_of(before) == writer.message_of(after):
+            ordered[at : at + 2] = after, item
+    return ordered
 
 
 def compose(state: State) -> tuple[SummaryUnit, ...]:
@@ -168,7 +174,7 @@ def compose(state: State) -> tuple[SummaryUnit, ...]:
         by_topic.setdefault(item.topic_id or first_topic, []).append(item)
     units: list[SummaryUnit] = []
     for items in by_topic.values():
-        for at, part in enumerate(writer.sentences(_in_telling_order(items))):
+        for at, part in enumerate(writer.sentences(_in_telling_order(items, writer))):
             turns = not at and units and part.items[0].layer is Layer.SITUATION
             units.append((_Part(_say("other_topic", text=part.text), part.items) if turns else part).unit())
     for unknown in state.unknowns if units else ():
@@ -196,15 +202,18 @@ def lines_to_say(state: State) -> tuple[SummaryUnit, ...]:
     if parts and events:
         event = max(events, key=lambda item: (bool(people_in(item.text)), has("episode", item.text)))
         parts.insert(0, _Part(_say("opening", text=writer.line(event)), (event,)))
-    if listener := _only_other("，".join(item.text for part in parts for item in part.items)):
+    if listener := _listener("，".join(item.text for part in parts for item in part.items)):
         parts = [_Part(listener.sub("你", part.text), part.items) for part in parts]
     return tuple(part.unit() for part in parts)
 
 
-def _only_other(text: str) -> re.Pattern[str] | None:
-    """Finds the one other person in the text, who must be the listener; None if there may be a second."""
-    names = {person.name for person in people_in(text) if not person.is_user}
-    named = names - words("pronoun")
-    if not names or len(named) > 1 or len(names - named) > 1 or has("no_listener", text):
+def _listener(text: str) -> re.Pattern[str] | None:
+    """Finds the first person named and the pronoun for them; None unless it is plain whom the pronoun means."""
+    names = list(dict.fromkeys(person.name for person in people_in(text) if not person.is_user))
+    pronouns = [name for name in names if name in words("pronoun")]
+    if not names or len(pronouns) > 1 or has("no_listener", text) or is_all("cannot_listen", names[0]):
         return None
-    return re.compile("|".join(sorted(names, key=len, reverse=True)))
+    same = names[:2] if pronouns and names[0] not in pronouns else names[:1]
+    if ((pronouns or names[1:]) and not set(same) & set(pronouns)) or has("mismatched", "".join(same)):
+        return None
+    return re.compile(f"(?:{'|'.join(same)})(?!{pattern('role').pattern})")

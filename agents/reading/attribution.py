@@ -14,7 +14,7 @@ def experiencer(mention: Mention, passage: Passage, other_felt_before: bool) -> 
     text = passage.bare
     before, after = text[: mention.start], text[mention.end :]
     other = passage.subject if passage.about_other else SOMEONE
-    if passage.quoted or (passage.about_other and has("speech_follows", before)):
+    if passage.quoted or has("told_to_user", before) or (passage.about_other and has("speech_follows", before)):
         return other
     if mention.word in words("evaluative") and not has("reported", before):
         return USER

@@ -116,7 +116,8 @@ def felt_cues(clauses: Sequence[Clause]) -> Iterator[Cue]:
             Signal.TWO_FEELINGS, (earlier,) if earlier is later else (earlier, later), "", first.word, second.word
         )
     for clause in clauses:
-        if not own and clause.layer is Layer.SITUATION and not clause.quoted and has("good_news", clause.text):
+        event = clause.layer is Layer.SITUATION and not clause.quoted
+        if event and not own and has("good_news", clause.text) and not has("not_mine", clause.text):
             yield Cue(Signal.PLEASANT, (clause,), "", "", clause.text)
 
 

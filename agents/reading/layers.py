@@ -54,6 +54,8 @@ def layer_of(passage: Passage, owner: Whose, feelings: Sequence[Feeling], ontolo
         return _unfelt(passage, feelings)
     if owner is Whose.OTHER:
         return Layer.MEANING if has("reading_of_other", text) and not has("reported", text) else Layer.SITUATION
+    if has("regret", text):
+        return Layer.MEANING
     phrases = (word for _, word in ontology.mentions(text) if len(word) >= _TELLING_PHRASE)
     listed = {entry.layer for word in phrases for entry in ontology.by_word[word]}
     if Layer.NEED in listed and not has("wanting", text):

@@ -28,6 +28,7 @@ def line(session, text):
             "方案是我熬了三晚做的，周会上小周却说是他牵头的。我气自己，当时没吭声。"
             "我想说这是我做的，又怕别人觉得我计较。我也不是要抢功，就是想我做的东西得有我名字。",
         ),
+        (["他昨天提了分手，我心里很乱，今天又来找我"], "他昨天提了分手，今天又来找我，我心里很乱。"),
         (["我只知道现在很难受"], "我很难受。"),
         (["妹妹又来找我借车了，我又烦又心虚"], "妹妹又来找我借车了，我又烦又心虚。"),
         (["开心死了 不过心里有点空"], "我觉得开心，心里也有点空。"),
@@ -74,3 +75,11 @@ async def test_with_two_others_in_the_story_nobody_becomes_you(talk):
     session = await talk("婆婆剃了孩子的头发，他一句话没说，我很生气")
     session.do("confirm_all")
     assert "他一句话没说" in prose(lines_to_say(session.state))
+
+
+async def test_the_listener_is_addressed_and_a_third_person_keeps_their_name(talk):
+    session = await talk("昨天跟我妈吵了一架，她又拿我跟表姐比，我又气又委屈", "我只是想让她夸我一句")
+    session.do("confirm_all")
+    assert prose(lines_to_say(session.state)) == (
+        "有件事我想跟你说说：昨天跟你吵了一架，你又拿我跟表姐比。这件事上，我又气又委屈。我只是想让你夸我一句。"
+    )
