@@ -47,7 +47,7 @@ def repair(story: Sequence[Clause], lines: Sequence[Item], recent: Sequence[Item
     match = FACTS["withdrawal"].search(text) or (FACTS["bare_denial"].search(text) if flagged else None)
     if match and (held := _holding(match["wrong"], recent)):
         return Repair(denied_ids=[held[-1].id])
-    if "slip" in kinds and (done := _replace_like(story, recent)):
+    if flagged and (done := _replace_like(story, recent)):
         return done
     if "swapped" in kinds:
         return _withdraw_restated(text, recent, 1)

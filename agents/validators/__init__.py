@@ -37,7 +37,7 @@ def check_summary(text: str, quotes: Sequence[str], grounds: Grounds) -> tuple[s
     text, source = _plain(text), _plain("，".join(quotes))
     if not bare(text):
         return ("empty",)
-    faults = [*lines.wording_faults(text, source), *lines.ownership_faults(text, source, grounds)]
+    faults = [*lines.wording_faults(text, source, grounds), *lines.ownership_faults(text, source, grounds)]
     rejected = (fold(rejection.text) for rejection in grounds.rejections)
     if any(lines.affirms(text, claim) and not lines.is_line_of(claim, quotes) for claim in rejected):
         faults.append("restated_rejection")
@@ -93,9 +93,10 @@ def _reply_faults(text: str, grounds: Grounds) -> Iterator[str]:
 
 
 def _said_faults(text: str, layer: Layer, source: str, grounds: Grounds) -> Iterator[str]:
-    yield from lines.wording_faults(text, source)
+    yield from lines.wording_faults(text, source, grounds)
     yield from lines.ownership_faults(text, source, grounds)
-    if layer in (Layer.EMOTION, Layer.BODY, Layer.RESPONSE) and lines.is_anothers(text, source):
+    is_the_users = layer in (Layer.EMOTION, Layer.BODY, Layer.RESPONSE)
+    if is_the_users and not lines.is_feeling(text, grounds) and lines.is_anothers(text, source):
         yield "not_their_feeling"
     if any(bare(fold(rejection.text)) == bare(text) for rejection in grounds.rejections):
         yield "restated_rejection"
@@ -106,7 +107,7 @@ def _inference_faults(text: str, layer: Layer, source: str, grounds: Grounds) ->
         yield "too_long"
         return
     if layer in (Layer.SITUATION, Layer.BODY):  # what happened is told, never inferred
-        yield from lines.wording_faults(text, source)
+        yield from lines.wording_faults(text, source, grounds)
     elif any(cause not in source for cause in GROUNDING["causal"].findall(text)):
         yield "invented_cause"
     yield from shape.text_faults(text, grounds)

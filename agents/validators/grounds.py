@@ -6,11 +6,15 @@ from functools import cached_property
 from agents.hearing.feelings import is_taken_back, stands_alone
 from agents.ontology import Ontology
 from agents.pattern_file import PatternFile
-from agents.state import Rejection
+from agents.reading import read
+from agents.spans import cut
+from agents.state import Message, Rejection, State
 from agents.text import fold
 
 GROUNDING = PatternFile("validators/grounding.yaml")
 USES_WEIGHED = 8
+CONTEXT = 24
+_CLAUSE_END = re.compile(r"[\s，。]")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 
 
@@ -64,15 +68,17 @@ class Grounds:
 
     def last_owned(self, word: str) -> int:
         """Where the user last used a feeling word as their own, or -1."""
-        return next((start for start in self.uses(word) if is_owned(self.said, start, word)), -1)
+        return next((start for start in self.uses(word) if self.is_owned(self.said, start, word)), -1)
 
-
-def is_owned(folded: str, start: int, word: str) -> bool:
-    """Whether the feeling at `start` is the speaker's: not someone else's, not supposed, negated or taken back."""
-    reach = max(0, start - 14)
-    return not (
-        GROUNDING["anothers"].search(folded, reach, start)
-        or GROUNDING["supposed"].search(folded, reach, start)
-        or GROUNDING["negated"].search(folded, reach, start)
-        or is_taken_back(folded, start, word)
-    )
+    def is_owned(self, folded: str, start: int, word: str) -> bool:
+        """Whether the feeling at `start` is the speaker's: not someone else's, not supposed, negated or taken back."""
+        if is_taken_back(folded, start, word):
+            return False
+        reach = max(0, start - 14)
+        if not any(GROUNDING[doubt].search(folded, reach, start) for doubt in ("anothers", "supposed", "negated")):
+            return True
+        # The patterns only raise a doubt. The reader, which costs more, knows 带孩子太累了 from 孩子太累了.
+        before = folded[max(0, start - CONTEXT) : start].rpartition("\n")[2]
+        after = _CLAUSE_END.split(folded[start : start + CONTEXT])[0]
+        reading = read(cut([Message(role="user", text=before + after)]), State(), self.ontology)
+        return any(feeling.word in word or word in feeling.word for feeling in reading.own_feelings)

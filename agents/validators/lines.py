@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
-from agents.hearing.feelings import feeling_words
+from agents.hearing.feelings import feeling_codes, feeling_words
 from agents.text import fold
-from agents.validators.grounds import GROUNDING, Grounds, is_owned
+from agents.validators.grounds import GROUNDING, USES_WEIGHED, Grounds
 from agents.vocabulary import Layer
 
 _WORD = re.compile(r"[^\W_]+")
 
 
-def wording_faults(text: str, source: str) -> Iterator[str]:
+def wording_faults(text: str, source: str, grounds: Grounds) -> Iterator[str]:
     """The text must be pieces of the source and glue, and must not drop or add a negation or a cause."""
     if any(cause not in source for cause in GROUNDING["causal"].findall(text)):
         yield "invented_cause"
@@ -23,6 +24,8 @@ def wording_faults(text: str, source: str) -> Iterator[str]:
             continue
         for piece in (piece for piece in pieces if len(piece) > 1 or piece == clause):
             before = clause[: clause.find(piece)]
+            if is_feeling(piece, grounds):  # whose it is, and whether it is denied, is for `ownership_faults`
+                continue
             if _always_follows("negated", piece, source) and not GROUNDING["negated"].search(before):
                 yield "negation_changed"
             if _changes_hands(before, piece, source):
@@ -61,10 +64,18 @@ def _always_follows(pattern: str, piece: str, source: str) -> bool:
 
 def ownership_faults(text: str, source: str, grounds: Grounds) -> Iterator[str]:
     """A feeling that the text gives the user must be the user's in the source too."""
-    for word in {word for start, word in feeling_words(text, grounds.ontology) if is_owned(text, start, word)}:
-        uses = [match.start() for match in re.finditer(re.escape(word), source)]
-        if uses and not any(is_owned(source, at, word) for at in uses):
+    for word, start in {word: start for start, word in feeling_words(text, grounds.ontology)}.items():
+        if word in source and not is_felt(word, source, grounds) and grounds.is_owned(text, start, word):
             yield "not_their_feeling"
+
+
+def is_feeling(text: str, grounds: Grounds) -> bool:
+    return bool(feeling_codes(GROUNDING["intensity"].sub("", text), grounds.ontology))
+
+
+def is_felt(word: str, source: str, grounds: Grounds) -> bool:
+    uses = islice(re.finditer(re.escape(word), source), USES_WEIGHED)
+    return any(grounds.is_owned(source, use.start(), word) for use in uses)
 
 
 def is_body_only(source: str, grounds: Grounds) -> bool:
