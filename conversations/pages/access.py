@@ -6,7 +6,7 @@ from inspect import iscoroutinefunction
 from typing import Any
 
 from django.http import HttpResponse, HttpResponseBase, HttpResponseNotAllowed
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect
 
@@ -27,6 +27,8 @@ def _page(*methods: str, needs_owner: bool, needs_pin: bool) -> Callable[[Callab
 
         @wraps(view)
         async def guarded(request: Visit, **arguments: Any) -> HttpResponseBase:
+            if request.method == "GET" and "GET" not in allowed:  # a form's address, reopened from the address bar
+                return redirect("chat", arguments["id"]) if "id" in arguments else redirect("entry")
             if request.method not in allowed:
                 return HttpResponseNotAllowed(allowed)
             visitor = request.visitor = await in_database(Visitor, request)

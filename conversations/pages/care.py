@@ -4,8 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from pydantic import ValidationError
 
+from conversations import runtime
 from conversations.pages.visits import typed
-from knowledge.live import live_bundle
 from safety.aids import aids_for
 from safety.care import Care, CareReply, respond
 from safety.resources import resources_for
@@ -13,7 +13,7 @@ from safety.resources import resources_for
 
 def help_if_at_risk(request: HttpRequest) -> HttpResponse | None:
     text = typed(request)
-    reply = respond(text, live_bundle().gate.screen(text), _care_so_far(request)) if text.strip() else None
+    reply = respond(text, runtime.bundle().gate.screen(text), _care_so_far(request)) if text.strip() else None
     return help_page(request, reply) if reply else None
 
 

@@ -11,10 +11,10 @@ from django.utils.crypto import salted_hmac
 from agents.local.summary import lines_to_say
 from agents.ontology import Entry
 from agents.state import Basis, Evidence, Item, Message, Phase, Status, SummaryUnit
+from conversations import runtime
 from conversations.pages.content import content
 from conversations.presentation import ConversationOut, present
 from conversations.store import Stored
-from knowledge.live import live_bundle
 from safety.aids import Aids, aids_for
 
 
@@ -63,7 +63,7 @@ class Screen:
         """The browser loads the page afresh when this changes, and otherwise swaps only its regions."""
         if self.holding:
             return f"hold {self.state.care.category}"
-        return "closed" if self.state.phase is Phase.CLOSED else "chat"
+        return "closed" if self.state.phase is Phase.CLOSED and not self.conversation.check_in else "chat"
 
     @property
     def stamp(self) -> int:
@@ -92,7 +92,7 @@ class Screen:
     @cached_property
     def sections(self) -> list[tuple[str, list[Line]]]:
         quotes = {evidence.id: evidence.quote for evidence in self.state.evidence}
-        entries = live_bundle().ontology.entries
+        entries = runtime.bundle().ontology.entries
         lines = [
             Line(item, [quotes[id] for id in item.evidence_ids if id in quotes], entries.get(item.code or ""))
             for item in self.state.live_items

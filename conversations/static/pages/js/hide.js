@@ -4,6 +4,7 @@ import { all, byId, on } from "./dom.js";
 const DOUBLE_PRESS_MS = 600;
 const IDLE_MS = 15 * 60 * 1000;
 const lock = byId("lock");
+const tabs = new BroadcastChannel("hide");
 let lastEscape = -Infinity;
 let lastActive = Date.now();
 let focused, locking;
@@ -18,19 +19,25 @@ function hide() {
 }
 
 function reveal() {
-  if (lock) return locking.finally(() => location.reload());
+  if (lock) return locking.finally(() => location.replace(location.pathname));
   byId("cover").hidden = true;
   byId("app").hidden = false;
   focused.focus();
 }
 
-on("click", "#hide", hide);
+function hideEverywhere() {
+  hide();
+  tabs.postMessage("hide");
+}
+
+tabs.onmessage = () => byId("cover").hidden && hide();
+on("click", "#hide", hideEverywhere);
 on("click", "#uncover", reveal);
 
 document.addEventListener("keydown", (event) => {
   if (event.key !== "Escape" || event.isComposing || event.repeat) return;
   // It only ever hides: someone startled may press it many times.
-  if (event.timeStamp - lastEscape < DOUBLE_PRESS_MS && byId("cover").hidden) hide();
+  if (event.timeStamp - lastEscape < DOUBLE_PRESS_MS && byId("cover").hidden) hideEverywhere();
   lastEscape = event.timeStamp;
 });
 

@@ -1,7 +1,8 @@
 // The record: a side panel on a wide screen, a sheet on a narrow one.
-import { isOpen } from "./disclosure.js";
-import { all, byId, on } from "./dom.js";
+import { isOpen, setOpen } from "./disclosure.js";
+import { all, byId, on, toast } from "./dom.js";
 import { keepDraft } from "./drafts.js";
+import { toEnd } from "./scrolling.js";
 import { setText } from "./writing.js";
 
 const wide = matchMedia("(min-width: 56em)");
@@ -19,7 +20,23 @@ function expireUndo() {
   if (offer) undoTimer = setTimeout(() => offer.remove(), offer.dataset.seconds * 1000);
 }
 
+/** An unfinished edit outlives a swap. If its line has gone meanwhile, the words move to “自己添一行”. */
+function keepEdits(region, { detail: { fragment } }) {
+  for (const field of all(".line textarea", region)) {
+    const [twin, edited] = [fragment.getElementById(field.id), field.value !== field.defaultValue];
+    if (twin && !edited && field !== document.activeElement) twin.removeAttribute("hx-preserve");
+    if (twin || !edited || !fragment.getElementById("add-toggle")) continue;
+    byId("add-text").value += field.value;
+    setOpen(fragment.getElementById("add-toggle"), true, fragment);
+    toast("这一行刚刚变了。你写到一半的话，放在了“自己添一行”里。");
+  }
+}
+
 function afterChange({ detail: submitter }) {
+  if ("checkIn" in byId("status").dataset) {
+    setRecordOpen(wide.matches); // what was typed drew a question, which the sheet must not cover
+    toEnd();
+  }
   const emptied = submitter?.dataset.empties;
   if (emptied) keepDraft(emptied, "");
   if (byId(emptied)) setText(byId(emptied), "");
@@ -51,6 +68,7 @@ if (toggle) {
   on("click", "[data-group=part]", () => {
     for (const spot of all(".spot")) spot.classList.toggle("chosen", isOpen(byId(spot.dataset.presses)));
   });
+  on("htmx:oobBeforeSwap", "#record-body", keepEdits);
   document.addEventListener("regions", expireUndo);
   document.addEventListener("changed", afterChange);
   expireUndo();

@@ -18,7 +18,7 @@ on("htmx:oobBeforeSwap", "[data-stamp]", (region, { detail }) => {
 
 function settle() {
   const status = byId("status").dataset;
-  if (status.layout !== layout) return location.assign(location.pathname.replace(/[^/]*$/, ""));
+  if (status.layout !== layout) return location.replace(location.pathname.replace(/[^/]*$/, ""));
   if (status.problem) toast(status.problem);
   document.dispatchEvent(new Event("regions"));
 }
@@ -29,9 +29,14 @@ export function show(html) {
 }
 
 on("htmx:beforeSwap", "body", (_, { detail }) => {
-  if (!detail.xhr.getResponseHeader("Content-Type")?.startsWith("text/plain")) return;
-  detail.shouldSwap = false;
-  toast(detail.xhr.responseText);
+  const { status, responseText } = detail.xhr;
+  const isMessage = detail.xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+  if (isMessage || (status >= 400 && !responseText.includes("hx-swap-oob"))) {
+    detail.shouldSwap = false;
+    toast(isMessage ? responseText : "这一步没有成功，请刷新页面再试。");
+  } else if (status === 200) {
+    for (const field of all("textarea", detail.requestConfig.elt)) field.defaultValue = field.value; // saved now
+  }
 });
 
 on("htmx:beforeRequest", "form[hx-swap=none]", (_, { detail }) => {

@@ -38,6 +38,9 @@ if (scroller) {
     if (atEnd) restingAt = scroller.scrollTop;
   });
   // The keyboard, the sheet and a growing draft all take height from it. The demo, with no form, stays at its start.
-  new ResizeObserver(() => following && byId("say") && toEnd()).observe(scroller);
+  new ResizeObserver(() => {
+    const writingInside = scroller.querySelector("textarea:focus");
+    if (following && byId("say") && !writingInside) toEnd();
+  }).observe(scroller);
   on("click", "#to-latest", toEnd);
 }

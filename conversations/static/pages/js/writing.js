@@ -1,6 +1,6 @@
 // Text fields grow with their text, keep their drafts, and send on Enter where there is a keyboard.
 import { all, on } from "./dom.js";
-import { keepDraft, readDraft } from "./drafts.js";
+import { forgetDrafts, keepDraft, readDraft } from "./drafts.js";
 
 const IME_KEY_CODE = 229; // Safari ends the composition before the keydown that confirmed it
 const touchOnly = matchMedia("(hover: none) and (pointer: coarse)");
@@ -36,6 +36,7 @@ on("submit", "[data-once]", (form, event) => {
   else form.dataset.sentAt = event.timeStamp;
 });
 
+on("submit", "[data-forgets]", (form) => forgetDrafts(form.dataset.forgets));
 on("submit", "form", (form, { submitter }) => {
   if (submitter?.dataset.says) form.querySelector("[role=status]").textContent = submitter.dataset.says;
 });
@@ -43,7 +44,7 @@ on("submit", "form", (form, { submitter }) => {
 for (const field of all("textarea[data-draft]")) {
   fit(field);
   readDraft(field.id).then((text) => {
-    const sentBack = field.form && field.defaultValue; // the server returned a refused message, which is newer
+    const sentBack = field.id === "text" && field.defaultValue; // the server returned a refused message, which is newer
     if (text && !sentBack && field.value === field.defaultValue) setText(field, text);
   });
 }

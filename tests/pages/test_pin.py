@@ -1,0 +1,82 @@
+from datetime import timedelta
+
+import pytest
+from django.core.management import call_command
+from django.utils import timezone
+
+from conversations.models import Pin
+from conversations.owners import personal_token
+from conversations.pages import visits
+from tests.support.pages import DETAIL, RISKY
+
+
+@pytest.fixture
+def locked(guest):
+    guest.set_pin()
+    guest.post("/lock")
+    return guest
+
+
+def try_pin(client, digits):
+    return client.post("/unlock", {"pin": digits, "after": client.url}, follow=True).text
+
+
+def test_a_locked_browser_reads_and_changes_nothing(locked):
+    for path in ("/", "/history", "/settings", "/reports", "/export?format=json", locked.url, f"{locked.url}export"):
+        response = locked.get(path)
+        assert response.status_code == 403 and DETAIL not in response.text
+    for path in (f"{locked.url}delete", "/delete-all", "/settings/pin"):
+        assert locked.post(path).status_code == 403
+    assert DETAIL in try_pin(locked, "２４６８")
+
+
+@pytest.mark.covers("J-06")
+def test_help_needs_no_pin(locked):
+    assert "tel:12356" in locked.get("/help").text
+    assert "先顾眼下的安全" in locked.post("/", {"text": RISKY}).text
+
+
+def test_five_misses_block_even_the_right_pin_for_a_doubling_time(locked):
+    assert "还可以试 4 次" in try_pin(locked, "0000")
+    assert "5 分钟后再试" in [try_pin(locked, "0000") for _ in range(4)][-1]
+    assert DETAIL not in try_pin(locked, "2468")
+    Pin.objects.update(blocked_until=timezone.now())
+    assert "10 分钟后再试" in try_pin(locked, "0000")
+    Pin.objects.update(blocked_until=timezone.now())
+    assert DETAIL in try_pin(locked, "2468")
+    assert Pin.objects.get().failures == 0
+
+
+def test_it_locks_by_itself_after_a_while(guest, monkeypatch):
+    guest.set_pin()
+    assert guest.get(guest.url).status_code == 200
+    monkeypatch.setattr(visits, "LOCK_AFTER", timedelta(seconds=-1))
+    assert guest.get(guest.url).status_code == 403
+
+
+@pytest.mark.parametrize(("digits", "again"), [("123", "123"), ("abcd", "abcd"), ("1234", "4321")])
+def test_a_bad_pin_is_not_set(guest, digits, again):
+    assert guest.post("/settings/pin", {"pin": digits, "again": again}).status_code == 422
+    assert not Pin.objects.exists()
+
+
+def test_turning_it_off_needs_the_pin(guest):
+    guest.set_pin()
+    assert "2468" not in Pin.objects.get().hashed.split("$")
+    guest.post("/settings/pin", {"pin": "0000"})
+    assert Pin.objects.exists()
+    guest.post("/settings/pin", {"pin": "2468"})
+    assert not Pin.objects.exists()
+
+
+@pytest.mark.parametrize("after", ["https://example.invalid/", "//example.invalid/", "chat"])
+def test_unlocking_stays_on_this_site(locked, after):
+    assert locked.post("/unlock", {"pin": "2468", "after": after}).url == "/"
+
+
+def test_the_link_does_not_unlock_but_the_command_does(host):
+    host.start().set_pin()
+    host.post("/lock")
+    assert host.get(f"/enter/{personal_token()}", follow=True).status_code == 403
+    call_command("reset_pin")
+    assert DETAIL in host.get(host.url).text

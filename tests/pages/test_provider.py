@@ -1,0 +1,88 @@
+import pytest
+
+from agents.gateway.routes import Route
+from agents.local.engine import LOCAL
+from conversations import engines, runtime
+from evals.simulated import SimulatedProvider
+from tests.support.pages import Guest
+
+
+@pytest.fixture(autouse=True)
+def no_saved_route():
+    yield
+    engines.clear_route()
+
+
+@pytest.fixture
+def provider():
+    with SimulatedProvider() as running:
+        yield running
+
+
+@pytest.fixture
+def choose_remote(monkeypatch):
+    """Names a provider that needs consent. The local guide answers for it, so nothing is sent."""
+    monkeypatch.setattr(runtime, "engine", lambda owner, state: LOCAL)
+    return lambda host: engines.save_route(Route(f"https://{host}/v1", "key", "model"))
+
+
+def save(client, route, **changes):
+    form = {"base_url": route.base_url, "api_key": route.api_key, "model": route.model} | changes
+    return client.post("/settings/model", form)
+
+
+def test_saving_tests_the_model_and_never_shows_the_key(host, provider):
+    response = save(host, provider.route)
+    assert "测试通过" in response.text and engines.saved_route() == provider.route
+    assert provider.route.api_key not in response.text + host.get("/settings/model").text
+    host.post("/settings/model", {"clear": ""})
+    assert engines.saved_route() is None
+
+
+def test_a_failure_names_the_field_to_fix(host, provider):
+    with provider.fault("auth"):
+        page = save(host, provider.route).text
+    assert "测试没有通过" in page and "检查“密钥”" in page and "CONSULTANT" not in page
+
+
+def test_a_saved_key_is_reused_only_for_its_own_address(host, provider):
+    with provider.fault("auth"):
+        save(host, provider.route)
+        save(host, provider.route, api_key="")
+        assert engines.saved_route().api_key == provider.route.api_key
+        save(host, provider.route, api_key="", base_url=f"{provider.base_url}/other")
+    assert engines.saved_route().api_key == ""
+
+
+def test_an_unusable_address_is_not_saved(host, provider):
+    response = save(host, provider.route, base_url="不是地址")
+    assert response.status_code == 422 and "不是可用的地址" in response.text
+    assert provider.route.api_key not in response.text and engines.saved_route() is None
+
+
+def test_only_the_personal_owner_may_change_it(guest, host, provider, settings):
+    for client in (guest, Guest()):
+        assert "只有用启动链接" in save(client, provider.route).text
+    settings.MOODLENS_HOSTED = True
+    assert save(host, provider.route).status_code == 422
+    settings.MOODLENS_HOSTED = False
+    assert engines.saved_route() is None and not provider.requests
+
+
+def test_an_unticked_provider_box_means_the_local_guide(newcomer, choose_remote):
+    choose_remote("one.invalid")
+    assert "发给one.invalid" in newcomer.get("/").text
+    assert newcomer.start().state.prefers_local and engines.awaits_consent(newcomer.owner)
+    assert not newcomer.start(providers="one.invalid").state.prefers_local
+    assert not engines.awaits_consent(newcomer.owner)
+
+
+def test_a_new_provider_needs_new_consent(newcomer, choose_remote):
+    choose_remote("one.invalid")
+    newcomer.start(providers="one.invalid")
+    choose_remote("two.invalid")
+    assert "同意发送" in newcomer.get(newcomer.url).text
+    newcomer.post(f"{newcomer.url}retry", {"providers": "one.invalid"})  # from a page opened before the change
+    assert engines.awaits_consent(newcomer.owner)
+    newcomer.post(f"{newcomer.url}retry", {"providers": "two.invalid"})
+    assert "同意发送" not in newcomer.get(newcomer.url).text
