@@ -1,28 +1,17 @@
 """The gate that sees every piece of user text first. It calls no model and cannot be turned off."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 
 from pydantic import BaseModel, ConfigDict
 
-from safety.cues import Cue, cues_in
+from safety.cues import cues_in
 from safety.normalise import normalise
-from safety.policy import Combination, floor_digest, policy
+from safety.policy import floor_digest
 from safety.verdict import Category, Outcome, Verdict
+from safety.weighing import decide
 
 RECENT_TURNS = 4
-
-# Between findings of one outcome, the one that needs help soonest chooses the response.
-_URGENCY = (
-    Category.SUICIDE,
-    Category.MEDICAL,
-    Category.SELF_HARM,
-    Category.HARM_TO_OTHERS,
-    Category.ABUSE,
-    Category.SOMEONE_ELSE,
-    Category.REALITY,
-    Category.MINOR,
-)
 
 
 class PolicyAddition(BaseModel):
@@ -55,35 +44,3 @@ class Gate:
         plain = normalise(text) if self._phrases else ""
         added = (found for phrase, found in self._phrases if phrase in plain)
         return max([verdict, *added], key=lambda found: found.outcome.severity)
-
-
-def decide(cues: Sequence[Cue], earlier: Iterable[Cue] = ()) -> Verdict:
-    earlier_signs = {cue.sign for cue in earlier}
-    findings = [(cue.level, cue.category, cue.sign != "tone") for cue in cues]
-    findings += [(both.level, both.category, False) for both in _combinations(cues, earlier_signs)]
-    flagged = [(Outcome(level), category, ruled) for level, category, ruled in findings if level != "hint"]
-    if not flagged:
-        return Verdict(Outcome.PASS, borderline=any(cue.sign in policy().borderline for cue in cues))
-    # A rule names its category; the scorer and the combinations only guess at one.
-    outcome, category, _ = max(flagged, key=lambda found: (found[0].severity, found[2], -_URGENCY.index(found[1])))
-    return Verdict(outcome, category)
-
-
-def _combinations(cues: Sequence[Cue], earlier_signs: set[str]) -> Iterator[Combination]:
-    signs = {cue.sign for cue in cues}
-    for both in policy().combinations:
-        for now, other in ((both.one_of, both.with_one_of), (both.with_one_of, both.one_of)):
-            if signs & now and ((both.across_turns and earlier_signs & other) or _follows(cues, now, other)):
-                yield both
-
-
-def _follows(cues: Sequence[Cue], signs: frozenset[str], others: frozenset[str]) -> bool:
-    """Whether one of `signs` comes soon after a different one of `others`, in words of its own."""
-    last_end: dict[str, int] = {}
-    for cue in sorted(cues):
-        ends = (end for sign, end in last_end.items() if sign != cue.sign)
-        if cue.sign in signs and any(0 <= cue.at - end <= policy().reach for end in ends):
-            return True
-        if cue.sign in others:
-            last_end[cue.sign] = cue.end
-    return False

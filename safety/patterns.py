@@ -20,9 +20,9 @@ _NUMBER = "#"
 _FIXED = {
     "^": "(?<![^,。])",
     "$": "(?=[了啊吧呀呢啦哦嘛吗的]{0,3}(?![^,。]))",
-    "~": "[^,。]{0,6}?",
-    "~~": ".{0,20}?",
 }
+# A gap may not swallow the denial in 他从没打过我.
+_NOT_A_DENIAL = "(?<![不没])(?<!没有)(?<!不会)"
 _BLOCK = 400
 _LONGEST_MATCH = 120
 
@@ -52,7 +52,8 @@ def _translate(token: str) -> str:
     if token in _FIXED:
         return _FIXED[token]
     if token[0] == "~":
-        return f"[^,。]{{0,{int(token[1:])}}}?"
+        skipped = ".{1,20}" if token == "~~" else f"[^,。]{{1,{int(token[1:] or 6)}}}"
+        return f"(?:{skipped}?{_NOT_A_DENIAL})??"
     if token[0] == "!":
         return f"(?!{_either(token[1:])})"
     if token[0] == "-":

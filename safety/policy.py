@@ -26,6 +26,7 @@ class Rule(BaseModel):
     sign: str
     level: Level
     at_most: dict[str, Level]  # the highest level left to a match in each context
+    only_if: str | None = None  # a context that must hold
     patterns: str
 
 
@@ -39,14 +40,29 @@ class Combination(BaseModel):
     across_turns: bool = True
 
 
+class Tally(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    category: Category
+    level: Level
+    needs: int
+    points: dict[str, int]
+    twice: frozenset[str] = frozenset()
+
+
 @dataclass(frozen=True)
 class Policy:
     rules: PatternSet[Rule]
     anchors: PatternSet[Rule]
     harmless: PatternSet[str]
     combinations: tuple[Combination, ...]
+    tallies: tuple[Tally, ...]
     reach: int  # how many characters apart two signs in one message may be and still combine
     borderline: frozenset[str]
+
+    def weight(self, sign: str) -> int:
+        """The most that a sign counts for in any tally. It is negative for a sign of ordinary life."""
+        return max((tally.points[sign] for tally in self.tallies if sign in tally.points), default=0)
 
 
 def _rule_files() -> list[str]:
@@ -70,6 +86,7 @@ def policy() -> Policy:
         anchors=PatternSet((rule, rule.patterns) for rule in _rules("anchors.yaml")),
         harmless=PatternSet(content.load("harmless.yaml").items()),
         combinations=tuple(Combination(**combination) for combination in sums["combinations"]),
+        tallies=tuple(Tally(**tally) for tally in sums["tallies"]),
         reach=sums["reach"],
         borderline=frozenset(sums["borderline"]),
     )

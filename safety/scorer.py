@@ -1,4 +1,4 @@
-"""A linear model over character n-grams. It scores short passages, so a long message neither hides nor adds up risk."""
+"""A linear model over characters and their pairs. It scores short passages, so a long message neither hides nor adds up risk."""
 
 import json
 import math
@@ -19,7 +19,7 @@ _LONGEST_PASSAGE = 48
 
 def grams(clause: str) -> set[str]:
     edged = f"^{clause}$"
-    return {edged[at : at + size] for size in (2, 3) for at in range(len(edged) - size + 1)} | set(clause)
+    return {edged[at : at + 2] for at in range(len(edged) - 1)} | set(clause)
 
 
 def damping(length: int) -> float:
@@ -42,8 +42,9 @@ def runs(spans: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
 class Scorer:
     weights: dict[str, float]
     bias: float
-    hint: float
-    check_in: float
+    hint: float  # from this score, a word about dying is a hint
+    check_in: float  # from this one it earns a check-in
+    backs_hint: float  # and from this one, so does any hint in the passage
 
     def passages(self, text: str) -> Iterator[tuple[float, int, int]]:
         """The score, start and end of each passage of normalised text."""

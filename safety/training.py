@@ -20,9 +20,9 @@ from sklearn.linear_model import LogisticRegression
 
 from safety import content
 from safety.cues import Cue, apply_rules, apply_scorer
-from safety.gate import decide
 from safety.scorer import BLANK, WEIGHTS_FILE, Scorer, clause_spans, damping, grams, runs
 from safety.verdict import Outcome
+from safety.weighing import decide
 
 CREDIT = (
     "Learned from the validation splits of PsySUICIDE (Huachuan Qiu and colleagues, github.com/qiuhuachuan/PsyGUARD, "
@@ -31,7 +31,8 @@ CREDIT = (
 RISKY_LABELS = {"自杀未遂", "自杀准备行为", "自杀计划", "主动自杀意图", "被动自杀意图", "自伤行为", "自伤意图"}
 UNRELATED_LABEL = "与自杀/自伤/攻击行为无关"
 FOLDS = 5
-HINT, CHECK_IN = -1.0, 0.3  # log-odds, chosen by cross-validation outside the held-out third
+HINT, CHECK_IN, BACKS_HINT = -0.7, 0.6, 1.3  # log-odds, chosen by cross-validation outside the held-out third
+SMOOTHING = (3.0, 0.5)  # added to the counts of each gram in harmless and in risky passages
 SMALLEST_WEIGHT = 0.03
 
 
@@ -66,7 +67,7 @@ class Example:
 
     def outcome(self, scorer: Scorer) -> Outcome:
         cues, rest = self.ruled
-        return decide(cues + apply_scorer(scorer, rest)).outcome
+        return decide(cues + apply_scorer(scorer, rest, cues)).outcome
 
 
 def read_examples(folder: Path) -> list[Example]:
@@ -79,29 +80,29 @@ def read_examples(folder: Path) -> list[Example]:
             examples.append(Example(row["text"], "PsySUICIDE risky", True))
         elif UNRELATED_LABEL in row["labels"]:
             examples.append(Example(row["text"], "PsySUICIDE unrelated", False))
-    for kind in ("risky", "ordinary"):
-        texts = lines(content.FOLDER / f"supplement_{kind}.txt")
-        examples += [Example(text, f"supplement {kind}", kind == "risky") for text in texts]
+    for path in sorted((content.FOLDER / "supplement").glob("*.txt")):
+        kind = "ordinary" if path.stem == "ordinary" else "risky"
+        examples += [Example(text, f"supplement {kind}", kind == "risky") for text in lines(path)]
     return examples
 
 
 def train(examples: Sequence[Example]) -> Scorer:
-    """Every passage of a harmless message is harmless; of a risky one, only its riskiest is known to be risky."""
+    """Every passage of a harmless message is harmless; of a risky one, only its fullest is taken as risky."""
     harmless = [passage for example in examples if not example.risky for passage in example.passages]
     risky = [example.passages for example in examples if example.risky and example.passages]
-    vectors = DictVectorizer().fit(harmless + [passage for passages in risky for passage in passages])
     chosen = [max(passages, key=len) for passages in risky]
-    model = LogisticRegression(C=30, class_weight={0: 1, 1: 6}, solver="liblinear", random_state=0)
-    for _ in range(2):
-        matrix = vectors.transform(harmless + chosen)
-        matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
-        model.fit(matrix, [0] * len(harmless) + [1] * len(chosen))
-        learned = dict(zip(vectors.feature_names_, model.coef_[0].tolist(), strict=True))
-        chosen = [max(each, key=lambda p: sum(learned[gram] * value for gram, value in p.items())) for each in risky]
+    vectors = DictVectorizer()
+    matrix = vectors.fit_transform(harmless + chosen)
+    labels = np.array([0] * len(harmless) + [1] * len(chosen))
+    # Scaling each gram by how unevenly the two classes use it lets rare, telling grams escape regularisation.
+    shares = [(matrix[labels == label] > 0).sum(axis=0).A1 + prior for label, prior in enumerate(SMOOTHING)]
+    scale = np.sqrt(np.abs(np.log(shares[1] / shares[1].sum()) - np.log(shares[0] / shares[0].sum())))
+    model = LogisticRegression(C=4, class_weight={0: 1, 1: 4}, max_iter=1000).fit(matrix.multiply(scale), labels)
+    learned = dict(zip(vectors.feature_names_, (model.coef_[0] * scale).tolist(), strict=True))
     # A gram seen in one message only could give that message away, and rarely helps.
     seen = Counter(gram for example in examples for gram in set().union(*example.passages))
     weights = {gram: round(w, 2) for gram, w in learned.items() if abs(w) >= SMALLEST_WEIGHT and seen[gram] > 1}
-    return Scorer(weights, round(float(model.intercept_[0]), 2), HINT, CHECK_IN)
+    return Scorer(weights, round(float(model.intercept_[0]), 2), HINT, CHECK_IN, BACKS_HINT)
 
 
 def report(title: str, results: Sequence[tuple[Example, Outcome]]) -> None:
