@@ -1,4 +1,4 @@
-"""The `moodlens` command: Django's management commands, and two checks that need no database."""
+"""The `moodlens` command: Django's management commands, and those that must start without a database."""
 
 import os
 import sys
@@ -17,6 +17,8 @@ usage: moodlens COMMAND [options]
 
 
 def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "moodlens.settings"
+    os.umask(0o077)  # whatever a command writes may hold someone's words
     match sys.argv[1:]:
         case [] | ["--help" | "-h"]:
             print(USAGE)
@@ -24,9 +26,11 @@ def main() -> None:
             from moodlens.checking import check
 
             sys.exit(check(sys.argv[2:]))
+        case ["mcp", *arguments]:
+            from moodlens.research import serve_research_desk
+
+            serve_research_desk(arguments)
         case arguments:
             from django.core.management import execute_from_command_line
 
-            os.environ["DJANGO_SETTINGS_MODULE"] = "moodlens.settings"
-            os.umask(0o077)  # whatever a command writes may hold someone's words
             execute_from_command_line(["moodlens", *arguments])

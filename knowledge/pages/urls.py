@@ -6,6 +6,7 @@ from django.contrib.auth.decorators import permission_required
 from django.urls import URLPattern, path
 
 from knowledge.pages import releases, review, tools, transfers
+from knowledge.research.page import research
 
 
 def _route(route: str, view: Callable[..., Any], permission: str) -> URLPattern:
@@ -18,6 +19,7 @@ urlpatterns = [
     _route("queue/", review.queue, "view_sourcecard"),
     _route("sandbox/", tools.sandbox, "view_sourcecard"),
     _route("conflicts/", tools.conflicts, "view_sourcecard"),
+    _route("research/", research, "add_source"),
     _route("sheets/", transfers.sheets, "view_sourcecard"),
     _route("sheets/export.<str:extension>", transfers.export_sheet, "view_sourcecard"),
     _route("releases/", releases.releases, "view_release"),

@@ -15,6 +15,7 @@ SECTIONS = {
         ("冲突检查", "rule", "knowledge:conflicts", "knowledge.view_sourcecard", "找出互相矛盾或不会触发的规则。"),
     ],
     "内容": [
+        ("找来源", "travel_explore", "knowledge:research", "knowledge.add_source", "检索 arXiv，或从笔记登记来源。"),
         ("来源", "menu_book", "admin:knowledge_source_changelist", "knowledge.view_source", "登记读过的文献。"),
         ("来源卡片", "style", "admin:knowledge_sourcecard_changelist", "knowledge.view_sourcecard", "一个观点，一条对话规则。"),
         ("案例", "forum", "admin:knowledge_case_changelist", "knowledge.view_case", "卡片的案例，和由反馈写成的回归案例。"),

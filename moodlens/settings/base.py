@@ -6,6 +6,7 @@ MOODLENS_DATA_DIR = DATA_DIR
 MOODLENS_HOSTED = HOSTED
 MOODLENS_TURNS_PER_MINUTE = env.int("MOODLENS_TURNS_PER_MINUTE", 10)
 MOODLENS_VAULT_DIR = Path(env.str("MOODLENS_VAULT_DIR", "") or DATA_DIR / "vault").expanduser()
+MOODLENS_ARXIV_URL = env.str("MOODLENS_ARXIV_URL", "https://export.arxiv.org/api/query")
 
 INSTALLED_APPS = [
     "unfold",
