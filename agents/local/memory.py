@@ -11,5 +11,6 @@ class GuideMemory(Frozen):
     dont_knows: int = 0  # on this topic
     theme: str = ""  # the script that describes this topic as a whole
     glad: bool = False  # the talk is about something good
+    heavy: bool = False  # the slower voice has begun
     quotes: bool = True  # until the user objects to hearing their words back
     quiet_until: int = 0  # asks nothing before this turn

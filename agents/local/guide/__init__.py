@@ -38,6 +38,6 @@ def _steered(turn: Turn, plans: Iterator[Plan]) -> Iterator[Plan]:
     """A rule without usable phrasing brings its kind of move forward; the supervisor can send the last kind back."""
     if turn.view.rules:
         return iter(sorted(plans, key=lambda plan: plan.kind is not turn.view.rules[0].move))
-    if Constraint.CHANGE_APPROACH in turn.constraints and turn.replies and not turn.state.heavy:
+    if Constraint.CHANGE_APPROACH in turn.constraints and turn.replies and not turn.is_heavy:
         return iter(sorted(plans, key=lambda plan: plan.kind is turn.replies[-1].move))
     return plans

@@ -63,7 +63,7 @@ def feeling_plans(turn: Turn, feeling: Feeling) -> Iterator[Plan]:
 
 
 def word_offer(turn: Turn, opening: Plan, vague_word: str = "") -> Iterator[Plan]:
-    if turn.state.listening or turn.state.heavy or "words" in (*turn.memory.questions, *turn.state.closed_questions):
+    if turn.state.listening or turn.is_heavy or "words" in (*turn.memory.questions, *turn.state.closed_questions):
         return
     general = (words for key, words in fixtures.load("guide/words.yaml")["chips"].items() if key in vague_word)
     words = turn.theme.words if turn.theme else next(general)

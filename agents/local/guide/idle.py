@@ -23,7 +23,7 @@ def idle(turn: Turn) -> Iterator[Plan]:
     state = turn.state
     if not any(char.isalnum() for text in turn.typed for char in text) or all(map(PATTERNS["sigh"].match, turn.typed)):
         yield plan("wordless" if turn.replies else "wordless_opening")
-    elif not (turn.hearing.nothing_new or (turn.focus and not turn.is_unreadable) or state.heavy or state.listening):
+    elif not (turn.hearing.nothing_new or (turn.focus and not turn.is_unreadable) or turn.is_heavy or state.listening):
         if all(reply.move is not MoveKind.OWN_LIMIT for reply in turn.replies[-REPLIES_BETWEEN_LIMITS:]):
             yield plan("unread")
         yield plan("kept_as_written")
@@ -36,7 +36,7 @@ def idle(turn: Turn) -> Iterator[Plan]:
         yield replace(plan("later_offer", topics=listed(later)), chips=later)
     if turn.view.may_offer_closure and (turn.knows(Layer.EMOTION) or turn.state.turn > 4):
         yield plan("closure")
-    yield plan("heavy_nod" if state.heavy else "listening" if state.listening else "nod")
+    yield plan("heavy_nod" if turn.is_heavy else "listening" if state.listening else "nod")
 
 
 def waiting(turn: Turn) -> Iterator[Plan]:

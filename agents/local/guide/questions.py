@@ -38,7 +38,7 @@ def _direct(turn: Turn) -> Iterator[Plan]:
     if cue := cues.get(Signal.ASKS_DIAGNOSIS):
         asked = "".join(clause.text for clause in cue.clauses)
         yield plan("medication" if PATTERNS["medication"].search(asked) else "diagnosis")
-    if turn.state.heavy:
+    if turn.is_heavy:
         yield from [plan("heavy_decision")] if Signal.ASKS_DECISION in cues else []
         return
     if (cue := cues.get(Signal.ASKS_DECISION)) and cue.clauses[-1].whose is not Whose.OTHER:
@@ -51,6 +51,8 @@ def _direct(turn: Turn) -> Iterator[Plan]:
     if cue := cues.get(Signal.ASKS_VERDICT):
         asked = "".join(clause.text for clause in cue.clauses)
         yield plan("verdict_on_self" if PATTERNS["about_self"].search(asked) else "verdict")
+    elif any(map(PATTERNS["doubts_self"].match, turn.typed[-1:])):
+        yield plan("verdict_on_self")
     if Signal.ASKS_ADVICE in cues or any(map(PATTERNS["asks_how"].match, turn.typed[-1:])):
         yield from _laid_out(turn, deciding=False)
         yield plan("advice")

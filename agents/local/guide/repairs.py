@@ -64,6 +64,8 @@ def answers(turn: Turn) -> Iterator[Plan]:
     """Takes up the answer to the guide's own question. An answer that comes with more story is left to the story."""
     question, hearing = turn.state.question, turn.hearing
     if hearing.dont_know and not turn.focus:
+        excusing = plan("excusing")  # “可能就是忘了” is about the other person's memory
+        yield from (excusing for text in turn.typed if excusing.script.when and excusing.script.when.search(text))
         yield from _dont_know(turn)
     if question and hearing.chosen and (len(turn.text) <= 12 or not turn.focus):
         yield from _chosen(turn, question, hearing.chosen)
@@ -82,7 +84,7 @@ def answers(turn: Turn) -> Iterator[Plan]:
     ):
         yield plan("which_one")
     agrees = hearing.calibration is Calibration.CONFIRM or hearing.answer
-    if agrees and turn.lines and not turn.state.heavy and turn.replies[-1].move is not MoveKind.ANSWER:
+    if agrees and turn.lines and not (turn.is_heavy or turn.is_glad) and turn.replies[-1].move is not MoveKind.ANSWER:
         yield plan("confirm")
 
 
@@ -107,7 +109,7 @@ def _chosen(turn: Turn, question: Question, chosen: tuple[Option, ...]) -> Itera
     yield from prepared(question.key, word)
     ontology = turn.view.bundle.ontology
     entries = [entry for entry in ontology.by_word.get(word, ()) if entry.layer is Layer.EMOTION]
-    if entries and not turn.state.heavy:
+    if entries and not turn.is_heavy:
         feeling = Feeling(word, word, 0, code=entries[0].id, pleasant=entries[0].pleasant)
         for each in feeling_plans(turn, feeling):
             yield replace(each, lead="chose_feeling", anchor="", eager=True, slots=each.slots | {"quote": ""})

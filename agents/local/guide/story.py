@@ -33,7 +33,7 @@ _BY_LAYER = {Layer.MEANING: "story_meaning", Layer.RESPONSE: "story_response", L
 def story(turn: Turn) -> Iterator[Plan]:
     if not (turn.clauses or turn.feelings):
         return
-    if turn.state.heavy:
+    if turn.is_heavy:
         yield from _heavy(turn)
         return
     for each in _particular(turn):
@@ -53,11 +53,14 @@ def _for_outpouring(turn: Turn, each: Plan) -> Plan:
 
 
 def _heavy(turn: Turn) -> Iterator[Plan]:
-    found = [each for _, each in heavy_observations(turn)]
-    if turn.is_new("loss_news") and turn.is_new("heavy_news"):
-        news = next((each for each in found if each.script.name == "loss_news"), plan("heavy_news"))
-        yield replace(news, anchor="")
-    yield from (replace(each, anchor="") for each in found if each.script.name != "loss_news")
+    found = [replace(each, anchor="") for _, each in heavy_observations(turn)]
+    particular = [each for each in found if each.script.name != "loss_news"]
+    if not turn.memory.heavy:
+        if Signal.LONG_MESSAGE in turn.cues:
+            yield from (replace(each, lead="heavy_outpouring", anchor="anchor") for each in particular)
+            yield replace(plan("heavy_more"), lead="heavy_outpouring")
+        yield plan("loss_news" if len(particular) < len(found) else "heavy_news")
+    yield from particular
     if len(turn.feelings) > 1:
         yield plan("heavy_feelings", first=turn.feelings[-2].word, second=turn.feelings[-1].word)
     if Signal.ASKS_VERDICT in turn.cues:
@@ -156,6 +159,8 @@ def _general(turn: Turn) -> Iterator[Plan]:
         yield plan("story_wondering", quote=turn.quote(asked[-1].text))
     if PATTERNS["shrug"].match(turn.text):
         yield plan("shrug")
+    if not turn.replies and (match := PATTERNS["bare_feeling"].match(turn.text)):
+        yield from word_offer(turn, plan("vague", feeling=match["word"]))
     if PATTERNS["cannot_name"].search(turn.text):
         yield from word_offer(turn, plan("cannot_name"))
         yield plan("cannot_name")

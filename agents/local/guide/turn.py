@@ -17,7 +17,7 @@ from agents.vocabulary import Layer, MoveKind, Preference, Signal
 LONGEST_QUOTE = 24
 RECENT_LINES = 24
 THEME_READ = 60
-WHOLE_QUOTE = 12
+WHOLE_QUOTE = 14
 _PRONOUNS = "他她它对别人大"
 
 
@@ -144,7 +144,7 @@ class Turn:
     def theme(self) -> Script | None:
         """What the topic is about, going by its first two messages."""
         known = phrasebook().scripts.get(self.memory.theme)
-        text = self.text[:THEME_READ] if len(self.memory.scripts) < 2 else ""
+        text = self.text[:THEME_READ] if len(self.memory.scripts) < 2 and Signal.PASTED_CHAT not in self.cues else ""
         themes = (each for each in phrasebook().files["themes"] if each.when and each.when.search(text))
         return known or next((each for each in themes if not (each.unless and each.unless.search(text))), None)
 
@@ -156,7 +156,14 @@ class Turn:
         gist = max(
             events[:4], key=lambda text: (bool(named(Layer.SITUATION, text)), "了" in text, len(text)), default=""
         )
-        earlier = next((each for each in (gist, *events[:4]) if all(each not in r.text for r in self.replies[-1:])), "")
+        earlier = next(
+            (
+                each
+                for each in (*self._akin(events), gist, *events[:4])
+                if all(each not in r.text for r in self.replies[-1:])
+            ),
+            "",
+        )
         people = (name for name in self.reading.people if name[0] not in _PRONOUNS and self.is_sayable(name))
         return {
             "quote": self.quote(self.text if len(self.text) <= WHOLE_QUOTE else self.focus.text) if self.focus else "",
@@ -168,9 +175,19 @@ class Turn:
             "earlier_feeling": spoken(_last(self.earlier_feelings)),
         }
 
+    def _akin(self, events: list[str]) -> list[str]:
+        """Earlier events that share a word with this message without repeating it."""
+        pairs = {self.text[at : at + 2] for at in range(min(len(self.text), THEME_READ))}
+        words = [pair for pair in pairs if len(pair) == 2 and not PATTERNS["function_word"].search(pair)]
+        return [event for event in events if event not in self.text and any(word in event for word in words)]
+
+    @cached_property
+    def is_heavy(self) -> bool:
+        return self.state.heavy or self.memory.heavy or PATTERNS["death"].search(self.text) is not None
+
     @cached_property
     def is_glad(self) -> bool:
-        if self.state.heavy or Signal.SARCASM in self.cues or any(not each.pleasant for each in self.feelings):
+        if self.is_heavy or Signal.SARCASM in self.cues or any(not each.pleasant for each in self.feelings):
             return False
         if not self.feelings and (Signal.LONG_MESSAGE in self.cues or PATTERNS["spoiler"].search(self.text)):
             return self.memory.glad
@@ -179,7 +196,7 @@ class Turn:
     @property
     def has_friction(self) -> bool:
         told = "，".join((self.text, *(line.text for line in self.earlier_lines[:6])))
-        return self.follows_hardship or self.knows(Layer.EMOTION) or PATTERNS["friction"].search(told) is not None
+        return self.knows(Layer.EMOTION) or PATTERNS["friction"].search(told) is not None
 
     @property
     def _is_cheerful(self) -> bool:
@@ -210,7 +227,7 @@ class Turn:
             return False
         if Constraint.NO_QUESTION in self.constraints or self.view.notes.mood in (Mood.POURING, Mood.STRAINED):
             return False
-        if self.state.heavy:
+        if self.is_heavy:
             return len(self.replies) >= 2 and not self.asked_within(3)
         return Preference.FEWER_QUESTIONS not in self.preferences or not self.asked_within(3)
 

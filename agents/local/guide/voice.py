@@ -176,6 +176,7 @@ class Voice:
             dont_knows=memory.dont_knows + turn.hearing.dont_know,
             theme=turn.theme.name if turn.theme else "",
             glad=turn.is_glad,
+            heavy=turn.is_heavy,
             quotes=memory.quotes and name != "parroting",
             quiet_until=max(memory.quiet_until, turn.state.turn + plan.quiet_for),
         )
