@@ -53,7 +53,7 @@ def feeling_plans(turn: Turn, feeling: Feeling) -> Iterator[Plan]:
         if clause.layer is Layer.SITUATION and clause.span < feeling.span and turn.quote(clause.text)
     ]
     event = max(events, key=lambda clause: (clause.salience, len(clause.text)), default=None)
-    slots = {"feeling": spoken(feeling.word), "quote": turn.quote(event.text) if event else ""}
+    slots = {"feeling": spoken(feeling.word), "word": feeling.word, "quote": turn.quote(event.text) if event else ""}
     asks = () if turn.knows(Layer.SITUATION) else ("event",)
     follows_story = not asks and bool(turn.earlier_lines) and not turn.earlier_feelings and not feeling.pleasant
     for name in (*names, "emotion.pleasant" if feeling.pleasant else "feeling"):

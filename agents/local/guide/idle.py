@@ -17,6 +17,8 @@ def resuming(turn: Turn) -> Iterator[Plan]:
     said = [text for span, text in zip(turn.view.spans, turn.typed, strict=True) if span.message_id == latest]
     if turn.view.resumed and all(map(PATTERNS["resume"].match, said)):
         yield plan("resume")
+    elif turn.replies and all(map(PATTERNS["goes_on"].match, said)):
+        yield plan("keep_talking")
 
 
 def idle(turn: Turn) -> Iterator[Plan]:
@@ -34,7 +36,11 @@ def idle(turn: Turn) -> Iterator[Plan]:
     later = tuple(topic.label for topic in state.topics if topic.status == "later" and turn.is_sayable(topic.label))
     if later and turn.is_new("later_offer") and Constraint.STAY_ON_TOPIC not in turn.constraints:
         yield replace(plan("later_offer", topics=listed(later)), chips=later)
-    if turn.view.may_offer_closure and (turn.knows(Layer.EMOTION) or turn.state.turn > 4):
+    if (
+        turn.view.may_offer_closure
+        and all(map(PATTERNS["nod"].match, turn.typed))
+        and (turn.knows(Layer.EMOTION) or turn.state.turn > 4)
+    ):
         yield plan("closure")
     yield plan("heavy_nod" if turn.is_heavy else "listening" if state.listening else "nod")
 

@@ -65,7 +65,10 @@ def _laid_out(turn: Turn, *, deciding: bool) -> Iterator[Plan]:
     for signal, script in ((Signal.ASKS_DECISION, "options"), (Signal.TORN, "decision_sides")):
         if cue := turn.cues.get(signal):
             yield from _pair(turn, script, cue.first, cue.second)
-    told = [*turn.earlier(*Layer), *(clause.link + clause.text for clause in turn.clauses if not clause.asks)]
+    told = [
+        *(part for line in turn.earlier_lines for part in line.text.split("，")),
+        *(clause.link + clause.text for clause in turn.clauses if not clause.asks),
+    ]
     if sides := PATTERNS["contrast"].search(turn.text):
         yield from _pair(turn, "decision_sides", sides["first"], sides["second"])
     if deciding:

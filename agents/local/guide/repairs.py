@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from agents.hearing.types import Calibration
 from agents.local.guide.feelings import feeling_plans, word_offer
-from agents.local.guide.phrasebook import PATTERNS
+from agents.local.guide.phrasebook import PATTERNS, phrasebook
 from agents.local.guide.plan import Plan, plan, prepared
 from agents.local.guide.story import story
 from agents.local.guide.turn import Turn
@@ -63,6 +63,12 @@ def requests(turn: Turn) -> Iterator[Plan]:
 def answers(turn: Turn) -> Iterator[Plan]:
     """Takes up the answer to the guide's own question. An answer that comes with more story is left to the story."""
     question, hearing = turn.state.question, turn.hearing
+    event, feeling = phrasebook().scripts["unread"].chips
+    if turn.typed == (event,):
+        yield plan("start_with_event")
+    if turn.typed == (feeling,):
+        yield from word_offer(turn, plan("start_with_feeling"))
+        yield plan("start_with_feeling")
     if hearing.dont_know and not turn.focus:
         excusing = plan("excusing")  # “可能就是忘了” is about the other person's memory
         yield from (excusing for text in turn.typed if excusing.script.when and excusing.script.when.search(text))
@@ -83,6 +89,8 @@ def answers(turn: Turn) -> Iterator[Plan]:
         r.move is not MoveKind.OWN_LIMIT for r in turn.replies[-1:]
     ):
         yield plan("which_one")
+    if any(map(PATTERNS["refuses_all"].match, turn.typed)):
+        yield plan("chose_none")
     agrees = hearing.calibration is Calibration.CONFIRM or hearing.answer
     if agrees and turn.lines and not (turn.is_heavy or turn.is_glad) and turn.replies[-1].move is not MoveKind.ANSWER:
         yield plan("confirm")
@@ -90,6 +98,8 @@ def answers(turn: Turn) -> Iterator[Plan]:
 
 def _dont_know(turn: Turn) -> Iterator[Plan]:
     count = min(turn.memory.dont_knows + 1, MOST_DONT_KNOWS)
+    if turn.is_heavy:
+        yield plan("heavy_nod")
     if count == 1 and not turn.replies:
         yield from word_offer(turn, plan("cannot_say"))
     if count == 1 and turn.knows(Layer.SITUATION):
@@ -101,11 +111,9 @@ def _chosen(turn: Turn, question: Question, chosen: tuple[Option, ...]) -> Itera
     if question.kind == "closure":
         yield plan("keep_talking")
     if len(chosen) > 1:
+        yield from [plan("chose_mainly")] if len(turn.feelings) == 1 else []
         yield plan("chose_all")
     word = chosen[0].text
-    if question.key == "start":
-        yield from prepared(question.key, word) if word == question.options[0].text else ()
-        yield from word_offer(turn, plan("start_with_feeling"))
     yield from prepared(question.key, word)
     ontology = turn.view.bundle.ontology
     entries = [entry for entry in ontology.by_word.get(word, ()) if entry.layer is Layer.EMOTION]

@@ -24,8 +24,9 @@ _LEADING = (
     Signal.EXPECTATION,
     Signal.SHOULD,
     Signal.READS_OTHER,
+    Signal.LETTING_DROP,
 )
-_FOLLOWING = (Signal.SELF_BLAME, Signal.WISH, Signal.LETTING_DROP)
+_FOLLOWING = (Signal.SELF_BLAME, Signal.WISH)
 _TRAILING = (Signal.BODY, Signal.ALWAYS, Signal.COMPARISON, Signal.OTHERS_FEELING)
 _BY_LAYER = {Layer.MEANING: "story_meaning", Layer.RESPONSE: "story_response", Layer.NEED: "wish"}
 
@@ -82,17 +83,18 @@ def _particular(turn: Turn) -> Iterator[Plan]:
     yield from several_feelings(turn)
     if not (turn.is_glad or turn.feelings) and (match := PATTERNS["own_distinction"].search(turn.text)):
         yield plan("own_distinction", second=turn.quote(match["second"]))
+    if not (turn.is_glad or turn.feelings):
+        yield from _link(turn)
     named = [feeling for feeling in reversed(turn.feelings) if not feeling.vague]
     for score, each in found:
         # A first reply shows that it took in the event; the feeling can be told apart later.
         if score >= (STRONG if turn.replies or not named else 1):
-            yield from _observed(turn, [replace(each, tail="feeling_noted") if named else each])
+            yield from _observed(turn, [replace(each, tail="feeling_noted") if named and not turn.is_glad else each])
     for feeling in named:
         yield from feeling_plans(turn, feeling)
     yield from _answer_told(turn)
     if not turn.is_glad:
         yield from _signalled(turn, _FOLLOWING)
-        yield from _link(turn)
     yield from _observed(turn, [each for score, each in found if 1 <= score < STRONG])
     for feeling in turn.feelings:
         if feeling.vague and not turn.earlier_feelings:
@@ -119,6 +121,8 @@ def _signalled(turn: Turn, signals: tuple[Signal, ...]) -> Iterator[Plan]:
             slots["person"] = slot(cue.first) or ""
         elif signal is Signal.SHOULD:
             slots["feeling"] = cue.first
+        elif signal is Signal.TORN and second:
+            slots["second"] = turn.quote(cue.marker + cue.second) or second
         elif signal is Signal.BODY:
             slots["quote"] = first
         yield plan(signal, **slots)

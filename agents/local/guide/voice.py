@@ -161,7 +161,7 @@ class Voice:
                 continue
             if ask.kind == "open" and turn.view.notes.mood is Mood.DRAINED:
                 continue
-            options = tuple(Option(text=fill(option, self.slots) or "") for option in ask.options)
+            options = tuple(Option(text=(fill(option, self.slots) or "").strip("“”")) for option in ask.options)
             if all(option.text for option in options) and (wording := next(self._wordings(ask.ways), None)):
                 question = Question(kind=ask.kind, key=key, options=options, layer=ask.layer)
                 yield Ending(wording, question, tuple(option.text for option in options))
