@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from itertools import chain
 
+from agents.local.guide.answers import answers
 from agents.local.guide.idle import idle, resuming, waiting
 from agents.local.guide.phrasebook import Script
 from agents.local.guide.plan import Plan
 from agents.local.guide.questions import about_the_guide, direct_questions
-from agents.local.guide.repairs import answers, corrections, requests
+from agents.local.guide.repairs import corrections, requests
+from agents.local.guide.slots import common_slots
 from agents.local.guide.story import story
 from agents.local.guide.turn import Turn
 from agents.local.guide.voice import Voice
@@ -19,7 +21,8 @@ from agents.view import View
 def respond(view: View) -> tuple[str, Move] | tuple[()]:
     """A paragraph and its move, or nothing if every wording is refused; the harness then says so."""
     turn = Turn(view)
-    return next((reply for plan in _plans(turn) if (reply := Voice(turn, plan).reply())), ())
+    slots = common_slots(turn)
+    return next((reply for plan in _plans(turn) if (reply := Voice(turn, plan, slots).reply())), ())
 
 
 def _plans(turn: Turn) -> Iterator[Plan]:

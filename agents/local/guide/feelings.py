@@ -6,7 +6,8 @@ from dataclasses import replace
 from agents import fixtures
 from agents.local.guide.phrasebook import phrasebook
 from agents.local.guide.plan import Plan, plan
-from agents.local.guide.turn import Turn, spoken
+from agents.local.guide.slots import spoken
+from agents.local.guide.turn import Turn
 from agents.notes import Constraint
 from agents.reading import Feeling
 from agents.state import Option
@@ -90,7 +91,7 @@ def may_guess(turn: Turn, word: str) -> bool:
         or turn.knows(Layer.EMOTION)
     ):
         return False
-    if Preference.NO_GUESSES in turn.preferences or Constraint.NO_GUESS in turn.constraints:
+    if Preference.NO_GUESSES in turn.preferences or Constraint.NO_GUESS in turn.constraints or turn.is_brief:
         return False
     if "guess" in state.closed_questions or any(reply.move is MoveKind.GUESS for reply in turn.replies):
         return False

@@ -5,11 +5,10 @@ from dataclasses import replace
 
 from agents.local.guide.phrasebook import PATTERNS, Script, phrasebook
 from agents.local.guide.plan import Plan, plan
+from agents.local.guide.slots import listed
 from agents.local.guide.turn import Turn
 from agents.notes import Constraint
 from agents.vocabulary import Layer, MoveKind
-
-REPLIES_BETWEEN_LIMITS = 4
 
 
 def resuming(turn: Turn) -> Iterator[Plan]:
@@ -26,7 +25,7 @@ def idle(turn: Turn) -> Iterator[Plan]:
     if not any(char.isalnum() for text in turn.typed for char in text) or all(map(PATTERNS["sigh"].match, turn.typed)):
         yield plan("wordless" if turn.replies else "wordless_opening")
     elif not (turn.hearing.nothing_new or (turn.focus and not turn.is_unreadable) or turn.is_heavy or state.listening):
-        if all(reply.move is not MoveKind.OWN_LIMIT for reply in turn.replies[-REPLIES_BETWEEN_LIMITS:]):
+        if turn.may_own_limit:
             yield plan("unread")
         yield plan("kept_as_written")
     if not turn.replies:
@@ -37,7 +36,7 @@ def idle(turn: Turn) -> Iterator[Plan]:
     if later and turn.is_new("later_offer") and Constraint.STAY_ON_TOPIC not in turn.constraints:
         yield replace(plan("later_offer", topics=listed(later)), chips=later)
     if (
-        turn.view.may_offer_closure
+        turn.may_close
         and all(map(PATTERNS["nod"].match, turn.typed))
         and (turn.knows(Layer.EMOTION) or turn.state.turn > 4)
     ):
@@ -52,7 +51,3 @@ def waiting(turn: Turn) -> Iterator[Plan]:
     for step in steps:
         sentence = starts[step % len(starts)] + ends[step % len(ends)]
         yield Plan(Script(name="waiting", kind=MoveKind.LISTEN, says=(sentence,)))
-
-
-def listed(labels: tuple[str, ...]) -> str:
-    return "、".join(labels)

@@ -39,7 +39,8 @@ def _direct(turn: Turn) -> Iterator[Plan]:
         asked = "".join(clause.text for clause in cue.clauses)
         yield plan("medication" if PATTERNS["medication"].search(asked) else "diagnosis")
     if turn.is_heavy:
-        yield from [plan("heavy_decision")] if Signal.ASKS_DECISION in cues else []
+        if Signal.ASKS_DECISION in cues:
+            yield plan("heavy_decision")
         return
     if (cue := cues.get(Signal.ASKS_DECISION)) and cue.clauses[-1].whose is not Whose.OTHER:
         yield from _laid_out(turn, deciding=True)
@@ -58,6 +59,12 @@ def _direct(turn: Turn) -> Iterator[Plan]:
         yield plan("advice")
     if turn.replies and any(map(PATTERNS["presses"].match, turn.typed)):
         yield plan("pressed")
+    last = turn.reading.clauses[-1:]
+    if any(clause.asks and not clause.quoted and clause.whose is not Whose.OTHER for clause in last):
+        if PATTERNS["to_the_guide"].search(turn.typed[-1]):
+            yield plan("asked_opinion")
+        elif len(turn.clauses) == 1 and not turn.feelings:
+            yield plan("story_wondering", quote=turn.quote(last[0].text))
 
 
 def _laid_out(turn: Turn, *, deciding: bool) -> Iterator[Plan]:

@@ -1,14 +1,12 @@
 """What the guide knows when it chooses a reply, and what it may do."""
 
-from collections.abc import Iterable
 from functools import cached_property
 from zlib import crc32
 
-from agents import fixtures
 from agents.local.guide.phrasebook import PATTERNS, Script, asks_something, phrasebook
 from agents.local.memory import GuideMemory
 from agents.notes import Constraint, Mood
-from agents.reading import Clause, Feeling, slot
+from agents.reading import Clause, Feeling
 from agents.state import Basis, Item, Message
 from agents.text import fold
 from agents.view import View
@@ -16,9 +14,9 @@ from agents.vocabulary import Layer, MoveKind, Preference, Signal
 
 LONGEST_QUOTE = 24
 RECENT_LINES = 24
+REPLIES_BETWEEN_LIMITS = 4
 THEME_READ = 60
-WHOLE_QUOTE = 14
-_PRONOUNS = "他她它对别人大"
+_TROUBLES = ("situation.treated", "situation.relationship", "situation.demands", "situation.loss")
 
 
 class Turn:
@@ -40,12 +38,11 @@ class Turn:
     @cached_property
     def memory(self) -> GuideMemory:
         memory, topic = self.state.guide, self.state.active_topic
-        if not topic or topic.id == memory.topic_id:
-            return memory
-        if memory.topic_id is None:
-            return memory.but(topic_id=topic.id)
+        topic_id = topic.id if topic else None
+        if memory.topic_id in (topic_id, None):
+            return memory.but(topic_id=topic_id)
         return memory.but(
-            topic_id=topic.id, scripts=memory.scripts[-1:], questions=(), dont_knows=0, theme="", glad=False
+            topic_id=topic_id, scripts=memory.scripts[-1:], questions=(), dont_knows=0, theme="", glad=False
         )
 
     def is_new(self, script: str) -> bool:
@@ -101,9 +98,8 @@ class Turn:
 
     def quote(self, text: str) -> str:
         """The text, if it can stand between quotation marks, with its Latin letters as they were typed."""
-        if not 2 <= len(text) <= LONGEST_QUOTE or PATTERNS["unquotable"].search(text) or not self.is_sayable(text):
-            return ""
-        if not self.memory.quotes:
+        fits = 2 <= len(text) <= LONGEST_QUOTE and not PATTERNS["unquotable"].search(text)
+        if not (fits and self.memory.quotes and self.is_sayable(text)):
             return ""
         if text != text.upper():
             for span, folded in zip(self.view.spans, self.typed, strict=True):
@@ -149,39 +145,6 @@ class Turn:
         return known or next((each for each in themes if not (each.unless and each.unless.search(text))), None)
 
     @cached_property
-    def slots(self) -> dict[str, str]:
-        """What any phrasing may use. A plan's own slots go on top."""
-        events = self.earlier(Layer.SITUATION, Layer.RESPONSE)
-        named = self.view.bundle.ontology.named_by
-        gist = max(
-            events[:4], key=lambda text: (bool(named(Layer.SITUATION, text)), "了" in text, len(text)), default=""
-        )
-        earlier = next(
-            (
-                each
-                for each in (*self._akin(events), gist, *events[:4])
-                if all(each not in r.text for r in self.replies[-1:])
-            ),
-            "",
-        )
-        people = (name for name in self.reading.people if name[0] not in _PRONOUNS and self.is_sayable(name))
-        return {
-            "quote": self.quote(self.text if len(self.text) <= WHOLE_QUOTE else self.focus.text) if self.focus else "",
-            "feeling": _last(spoken(feeling.word) for feeling in self.feelings),
-            "person": slot(next(people, "")) or "",
-            "known": gist or _last(self.quote(line.text) for line in self.earlier_lines),
-            "earlier": earlier,
-            "latest": _last(event for event in events if event != earlier),
-            "earlier_feeling": spoken(_last(self.earlier_feelings)),
-        }
-
-    def _akin(self, events: list[str]) -> list[str]:
-        """Earlier events that share a word with this message without repeating it."""
-        pairs = {self.text[at : at + 2] for at in range(min(len(self.text), THEME_READ))}
-        words = [pair for pair in pairs if len(pair) == 2 and not PATTERNS["function_word"].search(pair)]
-        return [event for event in events if event not in self.text and any(word in event for word in words)]
-
-    @cached_property
     def is_heavy(self) -> bool:
         return self.state.heavy or self.memory.heavy or PATTERNS["death"].search(self.text) is not None
 
@@ -189,14 +152,13 @@ class Turn:
     def is_glad(self) -> bool:
         if self.is_heavy or Signal.SARCASM in self.cues or any(not each.pleasant for each in self.feelings):
             return False
-        if not self.feelings and (Signal.LONG_MESSAGE in self.cues or PATTERNS["spoiler"].search(self.text)):
-            return self.memory.glad
+        if not self.feelings:
+            troubles = [code for code in self.reading.codes if code in _TROUBLES]
+            if PATTERNS["turns_sour"].search(self.text) or (troubles and not self._is_cheerful):
+                return False
+            if Signal.LONG_MESSAGE in self.cues or PATTERNS["spoiler"].search(self.text):
+                return self.memory.glad
         return self.memory.glad or (self._is_cheerful and not self.follows_hardship)
-
-    @property
-    def has_friction(self) -> bool:
-        told = "，".join((self.text, *(line.text for line in self.earlier_lines[:6])))
-        return self.knows(Layer.EMOTION) or PATTERNS["friction"].search(told) is not None
 
     @property
     def _is_cheerful(self) -> bool:
@@ -218,6 +180,15 @@ class Turn:
     def is_brief(self) -> bool:
         return Preference.SHORTER in self.preferences or self.view.notes.mood is Mood.DRAINED
 
+    @property
+    def may_close(self) -> bool:
+        """The harness allows for the heavy news that it knows of; the guide may have caught more."""
+        return self.view.may_offer_closure and (self.state.heavy or not self.is_heavy)
+
+    @property
+    def may_own_limit(self) -> bool:
+        return all(reply.move is not MoveKind.OWN_LIMIT for reply in self.replies[-REPLIES_BETWEEN_LIMITS:])
+
     def asked_within(self, replies: int) -> int:
         return sum(asks_something(reply.text) for reply in self.replies[-replies:])
 
@@ -232,14 +203,5 @@ class Turn:
         return Preference.FEWER_QUESTIONS not in self.preferences or not self.asked_within(3)
 
 
-def spoken(word: str) -> str:
-    """A feeling as it can stand in a sentence: a long expression needs quotation marks."""
-    return f"“{word}”" if len(word) > 3 else fixtures.load("guide/words.yaml")["spoken"].get(word, word)
-
-
 def _is_observation(script: Script) -> bool:
     return script.kind is MoveKind.REFLECT and (script.when is not None or script.name.startswith("situation."))
-
-
-def _last(texts: Iterable[str]) -> str:
-    return next((text for text in reversed(list(texts)) if text), "")

@@ -6,9 +6,9 @@ from itertools import islice
 from zlib import crc32
 
 from agents import fixtures
-from agents.local.guide.idle import listed
 from agents.local.guide.phrasebook import PATTERNS, Ask, asks_something, fill, phrasebook, sentences, slots_of
 from agents.local.guide.plan import Plan
+from agents.local.guide.slots import listed
 from agents.local.guide.turn import Turn
 from agents.notes import Mood
 from agents.roles import Move
@@ -38,9 +38,9 @@ class Ending:
 
 
 class Voice:
-    def __init__(self, turn: Turn, plan: Plan) -> None:
+    def __init__(self, turn: Turn, plan: Plan, slots: dict[str, str]) -> None:
         self.turn, self.plan, self.script = turn, plan, plan.script
-        self.slots = turn.slots | plan.slots
+        self.slots = slots | plan.slots
         self.used = turn.memory.phrasings
 
     def reply(self) -> tuple[str, Move] | None:
@@ -60,7 +60,8 @@ class Voice:
 
     def _bodies(self) -> Iterator[Wording]:
         for body in self._wordings(self.script.says):
-            if self.turn.may_ask or not asks_something(body.text):
+            may_ask = self.turn.may_ask and self.script.name not in self.turn.state.closed_questions
+            if may_ask or not asks_something(body.text):
                 yield body
         if self.plan.insists:
             openers = phrasebook().scripts["again"].says
@@ -157,7 +158,7 @@ class Voice:
                 continue
             if turn.state.turn < ask.from_turn or (ask.unless_known and ask.layer and turn.knows(ask.layer)):
                 continue
-            if ask.kind == "closure" and not turn.view.may_offer_closure:
+            if ask.kind == "closure" and not turn.may_close:
                 continue
             if ask.kind == "open" and turn.view.notes.mood is Mood.DRAINED:
                 continue

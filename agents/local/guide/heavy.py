@@ -1,0 +1,29 @@
+"""The slower voice, for the rest of a conversation in which a death or a grave illness has come up."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from agents.local.guide.observations import heavy_observations
+from agents.local.guide.plan import Plan, plan
+from agents.local.guide.turn import Turn
+from agents.vocabulary import Signal
+
+
+def heavy(turn: Turn) -> Iterator[Plan]:
+    found = [replace(each, anchor="") for _, each in heavy_observations(turn)]
+    particular = [each for each in found if each.script.name != "loss_news"]
+    if not turn.memory.heavy:
+        if Signal.LONG_MESSAGE in turn.cues:
+            yield from (replace(each, lead="heavy_outpouring", anchor="anchor") for each in particular)
+            yield replace(plan("heavy_more"), lead="heavy_outpouring")
+        yield plan("loss_news" if len(particular) < len(found) else "heavy_news")
+    yield from particular
+    if len(turn.feelings) > 1:
+        yield plan("heavy_feelings", first=turn.feelings[-2].word, second=turn.feelings[-1].word)
+    if Signal.ASKS_VERDICT in turn.cues:
+        yield plan("heavy_verdict")
+    if any(clause.asks for clause in turn.clauses):
+        yield plan("heavy_question")
+    if turn.feelings:
+        yield plan("heavy_feeling")
+    yield plan("heavy_more")

@@ -1,0 +1,86 @@
+"""Moves for a story in which nothing particular was found: its shape, its theme and its earlier lines."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from agents.local.guide.feelings import word_offer
+from agents.local.guide.phrasebook import PATTERNS
+from agents.local.guide.plan import Plan, plan
+from agents.local.guide.turn import Turn
+from agents.reading import Clause, Whose
+from agents.vocabulary import Layer, Signal
+
+SHORT_MESSAGE = 5
+_BY_LAYER = {Layer.MEANING: "story_meaning", Layer.RESPONSE: "story_response", Layer.NEED: "wish"}
+
+
+def plain(turn: Turn) -> Iterator[Plan]:
+    focus = turn.focus
+    if turn.state.listening:
+        yield plan("listening")
+    if turn.is_glad:
+        yield plan("glad_more" if turn.memory.glad else "glad")
+    asked = [clause for clause in turn.clauses if clause.asks and not clause.quoted]
+    if asked and asked[-1] is turn.clauses[-1]:
+        yield plan("story_wondering", quote=turn.quote(asked[-1].text))
+    if PATTERNS["shrug"].match(turn.text):
+        yield plan("shrug")
+    if not turn.replies and (match := PATTERNS["bare_feeling"].match(turn.text)):
+        yield from word_offer(turn, plan("vague", feeling=match["word"]))
+    if PATTERNS["cannot_name"].search(turn.text):
+        yield from word_offer(turn, plan("cannot_name"))
+        yield plan("cannot_name")
+    if not focus or turn.is_unreadable:
+        return
+    if Signal.LONG_MESSAGE in turn.cues:
+        yield replace(plan("outpouring_focus"), lead="outpouring")
+    yield from (each for each in _by_shape(turn, focus) if turn.is_new(each.script.name))
+    if len(turn.memory.scripts) > 2 and PATTERNS["summing_up"].search(focus.text) and turn.is_new("story_summed_up"):
+        yield plan("story_summed_up")
+    if len(turn.earlier_lines) > 2 and turn.is_new("story_pile") and focus.layer is Layer.SITUATION:
+        yield plan("story_pile")
+    if turn.theme and _has_friction(turn) and len(turn.earlier_lines) > 2 and not turn.knows(Layer.EMOTION):
+        yield from word_offer(turn, plan("unnamed"))
+    if len(turn.text) <= SHORT_MESSAGE and turn.replies and turn.is_new("story_short"):
+        yield plan("story_short")
+    if turn.memory.scripts[-1:] == ("story_more",) and focus.whose is not Whose.USER:
+        yield from by_theme(turn)
+    yield plan("story_more" if turn.earlier_lines else "story_opening")
+    yield plan("just_ask")
+    yield plan("listening")
+    yield from word_offer(turn, plan("unnamed"))
+
+
+def by_theme(turn: Turn) -> Iterator[Plan]:
+    """It speaks of the whole, so it opens a topic, or stands in once more when a message offers nothing at all."""
+    theme = turn.theme
+    if not (theme and turn.focus) or turn.is_glad or theme.name in turn.memory.scripts[-3:]:
+        return
+    if _has_friction(turn) or not theme.needs_friction:
+        yield Plan(theme, in_order=True, anchor="theme_anchor" if turn.earlier_lines else "")
+
+
+def _by_shape(turn: Turn, focus: Clause) -> Iterator[Plan]:
+    is_deed = focus.whose is Whose.USER and PATTERNS["deed"].search(focus.text)
+    if is_deed and turn.earlier_lines and not turn.knows(Layer.EMOTION):
+        yield plan("story_my_act")
+    is_own = focus.whose is not Whose.OTHER and not focus.quoted
+    if focus.layer in _BY_LAYER and is_own and len(focus.text) > SHORT_MESSAGE:
+        yield plan(_BY_LAYER[focus.layer])
+    told = [clause for clause in turn.clauses if clause.salience and len(clause.text) > 3 and turn.quote(clause.text)]
+    mine = [clause.text for clause in told if clause.whose is Whose.USER and clause.text.startswith("我")]
+    theirs = [clause.text for clause in told if clause.whose is Whose.OTHER and clause.people and not clause.quoted]
+    if mine and theirs:
+        yield plan("story_both_sides", first=turn.quote(mine[-1]), second=turn.quote(theirs[-1]))
+    if turn.knows(Layer.EMOTION) or turn.earlier_lines:
+        return
+    events = [turn.quote(clause.text) for clause in told if clause.layer in (Layer.SITUATION, Layer.RESPONSE)]
+    if len(events) > 1 and events[-1] == turn.quote(told[-1].text):
+        yield plan("story_span", first=events[0], quote=events[-1])
+    if focus.text in theirs and "我" not in turn.text:
+        yield plan("story_of_other")
+
+
+def _has_friction(turn: Turn) -> bool:
+    told = "，".join((turn.text, *(line.text for line in turn.earlier_lines[:6])))
+    return turn.knows(Layer.EMOTION) or PATTERNS["friction"].search(told) is not None
