@@ -28,8 +28,8 @@ async def start_conversation(request: OwnedRequest) -> HttpResponse:
 @router.get("/conversations", response=answers(HistoryPage))
 async def list_conversations(
     request: OwnedRequest,
-    q: str = Query("", max_length=200),  # type: ignore[type-arg]
-    page: int = Query(1, ge=1, le=100_000),  # type: ignore[type-arg]
+    q: str = Query("", max_length=200),
+    page: int = Query(1, ge=1, le=100_000),
 ) -> HttpResponse:
     return as_json(await sync_to_async(history)(request.auth, q, page))
 

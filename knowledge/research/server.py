@@ -24,7 +24,7 @@ logger = logging.getLogger(__name__)
 class DeskServer:
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
-        self._tools = {tool.__name__: (inspect.getdoc(tool), TypeAdapter(tool)) for tool in desk.tools()}  # type: ignore[var-annotated, arg-type]
+        self._tools = {tool.__name__: (inspect.getdoc(tool), TypeAdapter(tool)) for tool in desk.tools()}  # type: ignore[arg-type]
 
     async def serve(self) -> None:
         server: Server[Any] = Server(

@@ -49,7 +49,7 @@ class ServiceTalk:
         return True
 
     async def traces(self) -> Mapping[str, Sequence[Step]]:
-        steps = defaultdict(list)
+        steps: dict[str, list[Step]] = defaultdict(list)
         for client_id, stored in await in_database(lambda: list(self._row.traces.values_list("client_id", "steps"))):
             steps[client_id] += [Step(**step) for step in stored]
         return steps

@@ -62,7 +62,7 @@ def prepare(setup: Setup, scratch: str) -> None:
     from moodlens.evaluation.service_talk import engine_under_test
 
     runtime.bundle, runtime.engine, runtime.send_job = lambda: setup.bundle, engine_under_test, lambda job_id: None
-    _loop().run(in_database(call_command, "migrate", run_syncdb=True, verbosity=0, skip_checks=True))
+    _loop().run(in_database(lambda: call_command("migrate", run_syncdb=True, verbosity=0, skip_checks=True)))
     gc.freeze()
 
 
