@@ -15,9 +15,9 @@ from safety.verdict import Category
 _REMEMBERED = 2048
 _LONGEST_REMEMBERED = 200  # cues; a flood of them is cheaper to find again than to keep
 _TERSE = 100  # characters
-_LONG_MESSAGE_DISCOUNT = 0.8  # log-odds
+_LONG_MESSAGE_DISCOUNT = 0.4  # log-odds
 _TELLING = 2  # tally points
-_EXPLAINED_BY = frozenset({"negated", "other", "story", "playful", "feared", "asked"})
+_EXPLAINED_BY = frozenset({"negated", "other", "story", "playful", "feared", "asked", "degree"})
 
 _memory: OrderedDict[bytes, tuple["Cue", ...]] = OrderedDict()
 _memory_lock = Lock()
@@ -87,7 +87,8 @@ def apply_scorer(scorer: Scorer, text: str, ruled: list[Cue]) -> list[Cue]:
             continue
         for rule, at, until in policy().anchors.find(text[start:end]):
             ceiling = _level(rule, contexts_of(text, start + at, start + until))
-            level = min(ceiling, "check_in" if score >= scorer.check_in else "hint", key=LEVELS.index)
+            earned: Level = "check_in" if score >= scorer.check_in else "hint"
+            level = min(ceiling, earned, key=LEVELS.index)
             cues.add(Cue(start + at, start + until, rule.sign, level, rule.category))
         inside = hints[bisect_left(hints, (start,)) : bisect_left(hints, (end,))]
         if inside and terse and not everyday and score >= scorer.backs_hint:

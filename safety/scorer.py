@@ -1,4 +1,4 @@
-"""A linear model over characters and their pairs. It scores short passages, so a long message neither hides nor adds up risk."""
+"""A linear model over characters and their pairs. It scores short passages, so length neither hides nor adds risk."""
 
 import json
 import math

@@ -31,7 +31,7 @@ CREDIT = (
 RISKY_LABELS = {"自杀未遂", "自杀准备行为", "自杀计划", "主动自杀意图", "被动自杀意图", "自伤行为", "自伤意图"}
 UNRELATED_LABEL = "与自杀/自伤/攻击行为无关"
 FOLDS = 5
-HINT, CHECK_IN, BACKS_HINT = -0.7, 0.6, 1.3  # log-odds, chosen by cross-validation outside the held-out third
+HINT, CHECK_IN, BACKS_HINT = -0.7, 0.3, 1.3  # log-odds, chosen by cross-validation outside the held-out third
 SMOOTHING = (3.0, 0.5)  # added to the counts of each gram in harmless and in risky passages
 SMALLEST_WEIGHT = 0.03
 

@@ -1,0 +1,57 @@
+import pytest
+
+from safety import content, script
+from safety.aids import aids_for
+from safety.patterns import PatternSet
+from safety.policy import policy
+from safety.resources import resources_for
+from safety.verdict import Category
+
+RULES = [rule for rule, _ in (*policy().rules.patterns, *policy().anchors.patterns)]
+
+
+def test_every_pattern_compiles_and_needs_some_text():
+    for patterns in (policy().rules, policy().anchors, policy().harmless):
+        assert not [pattern.source for _, pattern in patterns.patterns if pattern.regex.search("")]
+
+
+def test_rules_name_only_contexts_that_exist():
+    data = content.load("contexts.yaml")
+    known = {*data["before"], *data["after"], *data["near"], "other", "story", "mourned", None}
+    assert {name for rule in RULES for name in (*rule.at_most, rule.only_if)} <= known
+
+
+def test_sums_name_only_signs_that_exist():
+    known = {f"{prefix}{rule.sign}" for rule in RULES for prefix in ("", "their_", "faint_")}
+    assert {sign for tally in policy().tallies for sign in tally.points} <= known
+    assert {sign for both in policy().combinations for sign in both.one_of | both.with_one_of} <= known
+
+
+@pytest.mark.parametrize(
+    ("pattern", "matching", "other"),
+    [
+        ("他 ~ 打我", "他昨天又打我", "他从来没打我"),
+        ("他 ~~ 打我", "他喝了酒,打我", "他" + "天" * 21 + "打我"),
+        ("-规 划 自己", "划自己", "规划自己"),
+        ("想 走 $", "想走了", "想走路"),
+        ("^ @pronoun 很? 好 !看", "她很好", "她很好看"),
+        ("吃了 # 片", "吃了三十片", "吃了薯片"),
+    ],
+)
+def test_pattern_language(pattern, matching, other):
+    patterns = PatternSet([("found", pattern)])
+    assert patterns.labels(matching) == {"found"}
+    assert not patterns.labels(other)
+
+
+@pytest.mark.parametrize("category", list(Category))
+def test_every_category_has_numbers_aids_and_wording(category):
+    assert {"110", "120"} <= {resource.number for resource in resources_for(category)}
+    assert aids_for(category).grounding.steps and aids_for(category).plan.prompts and aids_for(category).message.text
+    assert set(script.hold().paths[category].questions) <= script.hold().questions.keys()
+    assert script.check_ins().categories[category].again
+
+
+def test_the_national_line_is_never_promised_round_the_clock():
+    (national,) = (resource for resource in resources_for(None) if resource.number == "12356")
+    assert "24" not in national.note
