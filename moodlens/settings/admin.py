@@ -7,6 +7,7 @@ SECTIONS = {
         ("安全暂停", "emergency", "admin:safety_hold_changelist", "safety.view_hold", "刚被安全关卡停下的对话，自动刷新。"),
         ("用户报告", "flag", "admin:safety_report_changelist", "safety.view_report", "按时限答复报告和年龄申诉。"),
         ("事故记录", "report", "admin:safety_incident_changelist", "safety.view_incident", "初报、隔离、结案。"),
+        ("求助热线", "call", "admin:safety_hotline_changelist", "safety.view_hotline", "核实和修改用户看到的号码。"),
         ("操作记录", "history", "admin:safety_auditentry_changelist", "safety.view_auditentry", "谁在什么时候做了什么。"),
     ],
     "审核": [
