@@ -32,7 +32,7 @@ def several_feelings(turn: Turn) -> Iterator[Plan]:
     if pleasant and others:
         yield plan("mixed_feelings", first=spoken(pleasant[-1]), second=spoken(others[-1]))
     elif len({feeling.code for feeling in named}) > 1 and not pleasant:
-        yield plan("two_feelings", first=named[-2].word, second=named[-1].word)
+        yield plan("two_feelings", first=spoken(named[-2].word), second=spoken(named[-1].word))
 
 
 def feeling_plans(turn: Turn, feeling: Feeling) -> Iterator[Plan]:
@@ -56,7 +56,7 @@ def feeling_plans(turn: Turn, feeling: Feeling) -> Iterator[Plan]:
     event = max(events, key=lambda clause: (clause.salience, len(clause.text)), default=None)
     slots = {"feeling": spoken(feeling.word), "word": feeling.word, "quote": turn.quote(event.text) if event else ""}
     asks = () if turn.knows(Layer.SITUATION) else ("event",)
-    follows_story = not asks and bool(turn.earlier_lines) and not turn.earlier_feelings and not feeling.pleasant
+    follows_story = not asks and 0 < len(turn.earlier_lines) <= 3 and not turn.earlier_feelings and not feeling.pleasant
     for name in (*names, "emotion.pleasant" if feeling.pleasant else "feeling"):
         if name in scripts and turn.is_new(name):
             script = scripts[name].but(asks=asks) if asks else scripts[name]

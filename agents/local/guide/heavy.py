@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from agents.local.guide.observations import heavy_observations
 from agents.local.guide.plan import Plan, plan
+from agents.local.guide.slots import spoken
 from agents.local.guide.turn import Turn
 from agents.vocabulary import Signal
 
@@ -19,7 +20,7 @@ def heavy(turn: Turn) -> Iterator[Plan]:
         yield plan("loss_news" if len(particular) < len(found) else "heavy_news")
     yield from particular
     if len(turn.feelings) > 1:
-        yield plan("heavy_feelings", first=turn.feelings[-2].word, second=turn.feelings[-1].word)
+        yield plan("heavy_feelings", first=spoken(turn.feelings[-2].word), second=spoken(turn.feelings[-1].word))
     if Signal.ASKS_VERDICT in turn.cues:
         yield plan("heavy_verdict")
     if any(clause.asks for clause in turn.clauses):

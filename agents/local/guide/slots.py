@@ -34,6 +34,7 @@ def common_slots(turn: Turn) -> dict[str, str]:
 
 def spoken(word: str) -> str:
     """A feeling as it can stand in a sentence: a long expression needs quotation marks."""
+    word = PATTERNS["intensifier"].sub("", word) or word
     return f"“{word}”" if len(word) > 3 else fixtures.load("guide/words.yaml")["spoken"].get(word, word)
 
 

@@ -106,7 +106,9 @@ def _signalled(turn: Turn, signals: tuple[Signal, ...]) -> Iterator[Plan]:
             slots["second"] = turn.quote(cue.marker + cue.second) or second
         elif signal is Signal.BODY:
             slots["quote"] = first
-        yield plan(signal, **slots)
+        made = plan(signal, **slots)
+        if not (made.script.unless and made.script.unless.search(cue.clauses[0].text)):
+            yield made
 
 
 def _observed(turn: Turn, plans: list[Plan]) -> Iterator[Plan]:

@@ -87,6 +87,8 @@ class Turn:
     def focus(self) -> Clause | None:
         """The clause most worth answering: telling, quotable and late."""
         told = [clause for clause in self.clauses if clause.salience > 0]
+        if not told and self.earlier_lines:  # a fragment that makes sense only as part of the story so far
+            told = [clause for clause in self.clauses if not clause.asks and PATTERNS["fragment"].search(clause.text)]
         return max(
             told,
             key=lambda clause: (
