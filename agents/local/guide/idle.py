@@ -41,6 +41,8 @@ def idle(turn: Turn) -> Iterator[Plan]:
         and (turn.knows(Layer.EMOTION) or turn.state.turn > 4)
     ):
         yield plan("closure")
+    if turn.is_glad:
+        yield plan("glad_nod")
     yield plan("heavy_nod" if turn.is_heavy else "listening" if state.listening else "nod")
 
 

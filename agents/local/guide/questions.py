@@ -45,8 +45,6 @@ def _direct(turn: Turn) -> Iterator[Plan]:
     if (cue := cues.get(Signal.ASKS_DECISION)) and cue.clauses[-1].whose is not Whose.OTHER:
         yield from _laid_out(turn, deciding=True)
         yield plan("decision", quote=turn.quote(cue.clauses[-1].text))
-    elif any(map(PATTERNS["decides"].match, turn.typed)):
-        yield plan("decision", quote="")
     if cue := cues.get(Signal.ASKS_MOTIVE):
         yield plan("motive", person=slot(cue.first) or "")
     if cue := cues.get(Signal.ASKS_VERDICT):

@@ -63,7 +63,7 @@ def _particular(turn: Turn) -> Iterator[Plan]:
         yield from _signalled(turn, _LEADING)
     yield from several_feelings(turn)
     if not (turn.is_glad or turn.feelings):
-        if match := PATTERNS["own_distinction"].search(turn.text):
+        if match := PATTERNS["own_distinction"].search("，".join(turn.typed)):
             yield plan("own_distinction", second=turn.quote(match["second"]))
         yield from _link(turn)
     named = [feeling for feeling in reversed(turn.feelings) if not feeling.vague]
