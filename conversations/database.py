@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import ParamSpec, TypeVar
 
 from django.conf import settings
-from django.db import close_old_connections
+from django.db import close_old_connections, connection
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -19,6 +19,7 @@ async def in_database(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -
         try:
             return work(*args, **kwargs)
         finally:
+            connection.close_at = None  # a request's own thread must close its connection; these keep theirs
             close_old_connections()
 
     return await asyncio.get_running_loop().run_in_executor(_threads, run)

@@ -12,6 +12,7 @@ usage: moodlens COMMAND [options]
   eval [--json]                     run the release gate
   doctor                            check the installation and certify each model
   mcp                               the research desk, over stdio
+  with-services COMMAND             run COMMAND in hosted mode, on a local PostgreSQL and Redis
 
 `moodlens COMMAND --help` explains one; `moodlens help` lists them all."""
 
@@ -30,6 +31,10 @@ def main() -> None:
             from moodlens.research import serve_research_desk
 
             serve_research_desk(arguments)
+        case ["with-services", *arguments]:
+            from moodlens.hosting.services import run_with_services
+
+            sys.exit(run_with_services(arguments))
         case arguments:
             from django.core.management import execute_from_command_line
 

@@ -1,10 +1,8 @@
 """What happens before the first request."""
 
 import gc
-import threading
 
 from asgiref.sync import async_to_sync
-from celery.beat import EmbeddedService
 from django.core.management import call_command
 from django.urls import get_resolver
 
@@ -12,7 +10,6 @@ from agents.session import Session
 from conversations.engines import warm_up_engine
 from knowledge.live import live_bundle
 from knowledge.setup import prepare_knowledge
-from moodlens.celery import app
 
 
 def prepare_database() -> None:
@@ -26,10 +23,3 @@ def warm_up() -> None:
     async_to_sync(Session(bundle=live_bundle()).say)("今天开会被批评了，我有点委屈")
     warm_up_engine()
     gc.freeze()
-
-
-def start_background_work() -> None:
-    """Celery's worker and scheduler as daemon threads: the sweep picks up whatever an exit cuts short."""
-    worker = app.WorkController(pool_cls="threads", concurrency=4)
-    threading.Thread(target=worker.start, name="worker", daemon=True).start()
-    EmbeddedService(app, thread=True, max_interval=1, scheduler_cls="celery.beat:Scheduler").start()

@@ -102,6 +102,12 @@ def recover_abandoned() -> None:
                 _break_off(stored, FailureKind.INTERRUPTED)
 
 
+def recover_after_restart() -> None:
+    """For a process that has the database to itself: any lease that it finds was left by a dead one."""
+    Conversation.objects.filter(lease__isnull=False).update(lease_expires_at=timezone.now())
+    recover_abandoned()
+
+
 def holds_lease(work: Work) -> bool:
     return Conversation.objects.filter(pk=work.stored.row.pk, lease=work.lease).exists()
 

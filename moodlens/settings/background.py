@@ -4,10 +4,13 @@ from moodlens.settings.environment import HOSTED, env
 
 # No broker is trusted to keep a task: jobs are rows, and the sweep sends again whatever is unfinished.
 CELERY_BROKER_URL = env.str("REDIS_URL") if HOSTED else "memory://"
-CELERY_BROKER_TRANSPORT_OPTIONS = {} if HOSTED else {"polling_interval": 0.05}
+CELERY_BROKER_TRANSPORT_OPTIONS = (
+    {"socket_connect_timeout": 1, "socket_timeout": 5} if HOSTED else {"polling_interval": 0.05}
+)
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
-CELERY_WORKER_PREFETCH_MULTIPLIER = 4 if HOSTED else 0
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0  # with a limit, a thread pool idles until the next poll
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 

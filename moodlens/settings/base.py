@@ -5,6 +5,7 @@ from moodlens.settings.environment import DATA_DIR, HOSTED, env
 MOODLENS_DATA_DIR = DATA_DIR
 MOODLENS_HOSTED = HOSTED
 MOODLENS_TURNS_PER_MINUTE = env.int("MOODLENS_TURNS_PER_MINUTE", 10)
+MOODLENS_SHUTDOWN_SECONDS = 22 if HOSTED else 5  # on a server, long enough for any turn to end
 MOODLENS_VAULT_DIR = Path(env.str("MOODLENS_VAULT_DIR", "") or DATA_DIR / "vault").expanduser()
 MOODLENS_ARXIV_URL = env.str("MOODLENS_ARXIV_URL", "https://export.arxiv.org/api/query")
 
@@ -62,6 +63,11 @@ TEMPLATES = [
 
 STATIC_URL = "/static/"
 SERVESTATIC_USE_FINDERS = True  # served from the packages, so there is no collectstatic step
+
+if env.str("EMAIL_URL", ""):
+    vars().update(env.email_url("EMAIL_URL"))
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = SERVER_EMAIL = env.str("DEFAULT_FROM_EMAIL", "") or "moodlens@localhost"
 
 LANGUAGE_CODE = "zh-hans"
 TIME_ZONE = "Asia/Shanghai"

@@ -4,7 +4,9 @@ from tempfile import NamedTemporaryFile
 
 from cryptography.fernet import Fernet
 
-from moodlens.settings.environment import DATA_DIR, HOSTED, env
+from moodlens.settings.environment import DATA_DIR, HOSTED, env, listed
+
+_LOOPBACK = ["127.0.0.1", "localhost", "[::1]"]
 
 
 def _kept_secret(name: str) -> str:
@@ -21,12 +23,22 @@ def _kept_secret(name: str) -> str:
 
 if HOSTED:
     SECRET_KEY = env.str("MOODLENS_SECRET_KEY")
-    MOODLENS_MASTER_KEYS = env.list("MOODLENS_MASTER_KEYS")
-    ALLOWED_HOSTS = env.list("MOODLENS_HOSTS")
+    SECRET_KEY_FALLBACKS = listed("MOODLENS_SECRET_KEY_FALLBACKS")
+    MOODLENS_MASTER_KEYS = listed("MOODLENS_MASTER_KEYS")
+    ALLOWED_HOSTS = listed("MOODLENS_HOSTS")
 else:
     SECRET_KEY = _kept_secret("secret.key")
     MOODLENS_MASTER_KEYS = _kept_secret("master.key").split()
-    ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+    ALLOWED_HOSTS = _LOOPBACK
+
+# The server takes the scheme and the client's address from these proxies' X-Forwarded headers, and from no one else's.
+MOODLENS_PROXIES = (listed("MOODLENS_PROXIES") or ["127.0.0.1"]) if HOSTED else []
+
+if not set(ALLOWED_HOSTS) <= set(_LOOPBACK):  # any name that another computer could use needs TLS
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
 

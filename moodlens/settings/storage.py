@@ -4,8 +4,21 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 if HOSTED:
     MOODLENS_DATABASE_THREADS = 4
+    # No pool: the database threads keep their connections, so an outage fails at once and ends at once.
     DATABASES = {"default": env.db_url("DATABASE_URL") | {"CONN_HEALTH_CHECKS": True}}
-    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {"min_size": 2, "max_size": 12}
+    DATABASES["default"]["OPTIONS"] = {
+        "connect_timeout": 3,
+        "tcp_user_timeout": 10_000,
+        **DATABASES["default"].get("OPTIONS", {}),
+    }
+    CACHES = {
+        "default": {
+            "BACKEND": "django.core.cache.backends.redis.RedisCache",
+            "LOCATION": env.str("REDIS_URL"),
+            "KEY_PREFIX": "moodlens",
+            "OPTIONS": {"socket_connect_timeout": 0.25, "socket_timeout": 0.25},
+        }
+    }
 else:
     MOODLENS_DATABASE_THREADS = 1  # SQLite has one writer; queueing here is cheaper than waiting on its lock
     DATABASES = {

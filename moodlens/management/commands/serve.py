@@ -1,48 +1,86 @@
+import os
 import socket
 import threading
 import webbrowser
 from argparse import ArgumentParser
-from contextlib import suppress
+from functools import partial
 from typing import Any
 
-import uvicorn
+from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
+from django.db import DatabaseError
+from filelock import FileLock, Timeout
 
 from conversations.owners import personal_token
-from moodlens.startup import prepare_database, start_background_work, warm_up
+from conversations.turns.transactions import recover_after_restart
+from moodlens.hosting import roles
+from moodlens.hosting.children import keep_running
+from moodlens.startup import prepare_database, warm_up
 
 DEFAULT_PORT = 8000
+LOOPBACK = "127.0.0.1"
 
 
 class Command(BaseCommand):
-    help = "Migrate, load fixtures and serve MoodLens on this computer."
+    help = "Migrate, load fixtures and serve MoodLens. In hosted mode: web processes, a worker and the scheduler."
     requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--port", type=int, default=DEFAULT_PORT, help="0 picks a free one (default %(default)s)")
         parser.add_argument("--no-browser", action="store_true", help="only print the link")
+        hosted = parser.add_argument_group("hosted mode")
+        hosted.add_argument("--bind", default=LOOPBACK, metavar="ADDRESS", help="default %(default)s")
+        hosted.add_argument("--web", type=int, default=min(os.cpu_count() or 1, 4), help="default: one a core, up to 4")
+        hosted.add_argument("--workers", type=int, default=1, help="default %(default)s")
+        hosted.add_argument("--no-scheduler", action="store_true", help="on every machine but one")
 
-    def handle(self, *args: Any, port: int, no_browser: bool, **options: Any) -> None:
+    def handle(self, *args: Any, bind: str, port: int, **options: Any) -> None:
+        if bind != LOOPBACK and not settings.MOODLENS_HOSTED:
+            raise CommandError("个人模式只在这台电脑上提供服务，不能用 --bind。")
         try:
-            listener = socket.create_server(("127.0.0.1", port), backlog=2048)
+            listener = socket.create_server((bind, port), backlog=2048)
         except (OSError, OverflowError) as error:
             raise CommandError(f"端口 {port} 不能用（{error}）。请用 --port 换一个。") from None
-        prepare_database()
-        warm_up()
-        start_background_work()
+        url = f"http://{bind}:{listener.getsockname()[1]}"
+        if settings.MOODLENS_HOSTED:
+            self._serve_hosted(listener, url, options["web"], options["workers"], not options["no_scheduler"])
+            return
+        try:
+            with FileLock(settings.MOODLENS_DATA_DIR / "serve.lock", timeout=0, mode=0o600):
+                self._serve_personal(listener, url, not options["no_browser"])
+        except Timeout:
+            raise CommandError(
+                f"已经有一个 MoodLens 在使用 {settings.MOODLENS_DATA_DIR}。请打开它打印的链接，或者先把它停掉。"
+            ) from None
 
-        link = f"http://127.0.0.1:{listener.getsockname()[1]}/enter/{personal_token()}"
-        self.stdout.write(f"MoodLens 已启动。这个链接能打开你的全部记录，请不要转发：\n{link}\n按 Ctrl+C 停止。")
-        self.stdout.flush()
-        if not no_browser:
+    def _serve_personal(self, listener: socket.socket, url: str, open_browser: bool) -> None:
+        _prepare()
+        recover_after_restart()
+        for role in (roles.work, roles.schedule):  # the sweep picks up whatever an exit cuts short
+            threading.Thread(target=role, name=role.__name__, daemon=True).start()
+        link = f"{url}/enter/{personal_token()}"
+        self._announce(f"MoodLens 已启动。这个链接能打开你的全部记录，请不要转发：\n{link}")
+        if open_browser:
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
-        config = uvicorn.Config(
-            "moodlens.asgi:application",
-            lifespan="off",
-            log_config=None,
-            access_log=False,
-            timeout_keep_alive=75,
-            timeout_graceful_shutdown=5,
+        roles.serve_requests(listener)
+
+    def _serve_hosted(self, listener: socket.socket, url: str, web: int, workers: int, scheduler: bool) -> None:
+        _prepare()
+        self._announce(f"MoodLens 已启动（托管模式）：\n{url}")
+        keep_running(
+            {f"web-{number + 1}": partial(roles.serve_requests, listener) for number in range(web)}
+            | {f"worker-{number + 1}": roles.work for number in range(workers)}
+            | ({"scheduler": roles.schedule} if scheduler else {})
         )
-        with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([listener])
+
+    def _announce(self, text: str) -> None:
+        self.stdout.write(f"{text}\n按 Ctrl+C 停止。")
+        self.stdout.flush()
+
+
+def _prepare() -> None:
+    try:
+        prepare_database()
+    except DatabaseError as error:
+        raise CommandError(f"数据库不能用：{error}\n可以运行 moodlens doctor 查看原因。") from None
+    warm_up()

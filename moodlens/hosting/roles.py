@@ -1,0 +1,36 @@
+"""The three long-running jobs. Personal mode gives each a thread, and hosted mode a process or several."""
+
+import socket
+from contextlib import suppress
+
+import uvicorn
+from celery.beat import Service
+from django.conf import settings
+
+from moodlens.celery import app
+
+WORKER_THREADS = 4
+
+
+def serve_requests(listener: socket.socket) -> None:
+    config = uvicorn.Config(
+        "moodlens.asgi:application",
+        lifespan="off",
+        ws="none",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        forwarded_allow_ips=settings.MOODLENS_PROXIES,
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=settings.MOODLENS_SHUTDOWN_SECONDS,
+    )
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])
+
+
+def work() -> None:
+    app.WorkController(pool_cls="threads", concurrency=WORKER_THREADS).start()
+
+
+def schedule() -> None:
+    Service(app, max_interval=1, scheduler_cls="celery.beat:Scheduler").start()
