@@ -1,6 +1,7 @@
 import shutil
 
 import pytest
+from django.conf import settings
 from hypothesis import settings as hypothesis_settings
 
 import conversations.tasks  # noqa: F401  (registers the tasks, which a worker does for itself)
@@ -9,6 +10,12 @@ from tests.support.server import serving
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb(request):
+    """PostgreSQL will not drop a database that the database threads still hold open."""
+    return settings.MOODLENS_HOSTED or request.config.getvalue("reuse_db")
 
 
 @pytest.fixture

@@ -141,6 +141,7 @@ def run_with_services(arguments: list[str]) -> int:
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep data and secrets here (default: nowhere)")
     parser.add_argument("command", nargs=argparse.PARSER, help="for example: moodlens serve")
     options = parser.parse_args(arguments)
+    del os.environ["DJANGO_SETTINGS_MODULE"]  # the command chooses its own
     try:
         with (
             local_services(options.keep) as services,
