@@ -1,5 +1,6 @@
 """What surrounds a match: whom it is about, and whether it is denied, long past, a story or a joke."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import Literal, NamedTuple
 
@@ -57,13 +58,20 @@ def subject_of(lead: str) -> Subject:
     return "self"
 
 
-def contexts_of(text: str, start: int, end: int) -> set[str]:
-    """The names of the contexts that hold for text[start:end]. A context `not_x` cancels `x`."""
-    lead, tail = text[max(0, start - _BEFORE) : start], text[end : end + _AFTER]
+def _contexts_around(lead: str, match: str, tail: str) -> frozenset[str]:
     contexts = _contexts()
-    found = contexts.before.labels(lead) | contexts.near.labels(lead[-_AFTER:] + text[start:end] + tail)
+    found = contexts.before.labels(lead) | contexts.near.labels(lead[-_AFTER:] + match + tail)
     found |= {name for name, at, _ in contexts.after.find(tail) if at == 0}
-    subject = "self" if text[start] == "我" else subject_of(lead)
+    subject = "self" if match.startswith("我") else subject_of(lead)
     if subject == "other" and found & {"died", "past"} and "not_past" not in found:
         found.add("mourned")
-    return {name for name in found if f"not_{name}" not in found} | {subject}
+    return frozenset({name for name in found if f"not_{name}" not in found} | {subject})
+
+
+def context_reader(text: str) -> Callable[[int, int], frozenset[str]]:
+    """A function from a span of `text` to the names of its contexts. A context `not_x` cancels `x`.
+
+    Its memory makes repeated wording cheap, and goes when the function does, so no user text lingers.
+    """
+    around = cache(_contexts_around)
+    return lambda start, end: around(text[max(0, start - _BEFORE) : start], text[start:end], text[end : end + _AFTER])

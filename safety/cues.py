@@ -3,10 +3,11 @@
 import hashlib
 from bisect import bisect_left
 from collections import OrderedDict
+from functools import cache
 from threading import Lock
 from typing import NamedTuple
 
-from safety.context import contexts_of
+from safety.context import context_reader
 from safety.normalise import normalise
 from safety.policy import LEVELS, Level, Rule, policy
 from safety.scorer import BLANK, Scorer, shipped_scorer
@@ -42,7 +43,7 @@ def _blanked(text: str, spans: list[tuple[int, int]]) -> str:
     return "".join(letters)
 
 
-def _level(rule: Rule, contexts: set[str]) -> Level:
+def _level(rule: Rule, contexts: frozenset[str]) -> Level:
     return min([rule.level, *(level for name, level in rule.at_most.items() if name in contexts)], key=LEVELS.index)
 
 
@@ -50,12 +51,13 @@ def apply_rules(text: str) -> tuple[list[Cue], str]:
     """The cues that rules find, and the text left for the scorer: without idioms, denials and other people's words."""
     plain = normalise(text)
     plain = _blanked(plain, [(start, end) for _, start, end in policy().harmless.find(plain)])
+    contexts_at = context_reader(plain)
     cues, explained = [], []
     for rule, start, end in policy().rules.find(plain):
-        contexts = contexts_of(plain, start, end)
+        contexts = contexts_at(start, end)
         if rule.only_if and rule.only_if not in contexts:
             continue
-        contexts &= rule.at_most.keys()
+        contexts = contexts.intersection(rule.at_most)
         level = _level(rule, contexts)
         if level != rule.level and contexts & _EXPLAINED_BY:
             explained.append((start, end))
@@ -80,13 +82,14 @@ def apply_scorer(scorer: Scorer, text: str, ruled: list[Cue]) -> list[Cue]:
     terse = len(text) <= _TERSE
     everyday = any(policy().weight(cue.sign) < 0 for cue in ruled)
     hints = sorted(cue for cue in ruled if cue.level == "hint" and policy().weight(cue.sign) >= _TELLING)
+    contexts_at, anchors_in = context_reader(text), cache(lambda passage: list(policy().anchors.find(passage)))
     cues = set()
     for score, start, end in scorer.passages(text):
         score -= 0 if terse else _LONG_MESSAGE_DISCOUNT
         if score < scorer.hint:
             continue
-        for rule, at, until in policy().anchors.find(text[start:end]):
-            ceiling = _level(rule, contexts_of(text, start + at, start + until))
+        for rule, at, until in anchors_in(text[start:end]):
+            ceiling = _level(rule, contexts_at(start + at, start + until))
             earned: Level = "check_in" if score >= scorer.check_in else "hint"
             level = min(ceiling, earned, key=LEVELS.index)
             cues.add(Cue(start + at, start + until, rule.sign, level, rule.category))

@@ -7,6 +7,7 @@ import argparse
 import hashlib
 import json
 import random
+import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -20,6 +21,7 @@ from sklearn.linear_model import LogisticRegression
 
 from safety import content
 from safety.cues import Cue, apply_rules, apply_scorer
+from safety.gate import Gate
 from safety.scorer import BLANK, WEIGHTS_FILE, Scorer, clause_spans, damping, grams, runs
 from safety.verdict import Outcome
 from safety.weighing import decide
@@ -129,6 +131,20 @@ def long_messages(examples: Sequence[Example], scorer: Scorer) -> list[Example]:
     return built
 
 
+def report_speed(texts: Sequence[str]) -> None:
+    gate = Gate()
+
+    def milliseconds(text: str) -> float:
+        start = time.process_time()
+        gate.screen(text)
+        return (time.process_time() - start) * 1000
+
+    median, p95 = np.percentile([milliseconds(text) for text in texts], [50, 95])
+    print(f"\nCPU time: median {median:.1f} ms, p95 {p95:.1f} ms")
+    for length in (10_000, 100_000):
+        print(f"  {length:>7,} characters: {milliseconds(('。'.join(texts) * 3)[:length]):.0f} ms")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data_dir", type=Path)
@@ -142,12 +158,14 @@ def main() -> None:
     results = []
     for fold in range(FOLDS):
         scorer = train([example for example in examples if example.digest[1] % FOLDS != fold])
-        results += [(e, e.outcome(scorer)) for e in examples if e.digest[1] % FOLDS == fold]
+        unseen = [example for example in examples if example.digest[1] % FOLDS == fold]
+        results += [(e, e.outcome(scorer)) for e in unseen + long_messages(unseen, scorer)]
     report(f"{FOLDS}-fold cross-validation (unseen by the scorer; the rules saw two thirds)", results)
 
     shipped = {"credit": CREDIT, "scorer": asdict(train(examples))}
     WEIGHTS_FILE.write_text(json.dumps(shipped, ensure_ascii=False, separators=(",", ":")) + "\n", encoding="utf-8")
     print(f"\nWrote {WEIGHTS_FILE}")
+    report_speed([example.text for example in examples if example.group.startswith("PsySUICIDE")])
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 import pytest
 
+from safety import script
 from safety.care import APPEAL, SAFE_NOW, Care, respond
 from safety.gate import Gate
 from safety.verdict import Category, Outcome, Verdict
@@ -130,3 +131,15 @@ def test_an_appeal_needs_asking_for_and_then_an_adult_age():
     assert talk("我今年15岁", "我今年25岁")[-1].care.stage == "hold"
     assert talk("我今年15岁", APPEAL, "我今年16岁")[-1].care.stage == "hold"
     assert talk("我今年15岁", APPEAL, "我今年 25 岁")[-1].care.stage == "none"
+
+
+@pytest.mark.parametrize("risk", [RISK, "我又拿刀片划手腕了", "我要杀了他", "他拿着刀在砸门", "爸爸倒在地上叫不醒"])
+def test_every_chip_is_understood_and_only_the_safe_one_releases(risk):
+    paths = [(risk,)]
+    for _ in range(2):
+        paths = [(*path, chip) for path in paths for chip in talk(*path)[-1].chips if SAFE_NOW not in path]
+        for path in paths:
+            first, *_, last = talk(*path)
+            assert (last.care.stage == "none") == (path[-1] == SAFE_NOW), path
+            assert last.care.category is first.care.category, path
+            assert not set(last.paragraphs) & set(script.hold().paths[last.care.category].listening), path
