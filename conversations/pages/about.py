@@ -1,19 +1,33 @@
 """The pages that anyone may read, with or without consent or a PIN."""
 
+from contextlib import suppress
+from uuid import UUID
+
 from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.csrf import csrf_exempt
 
+from agents.refusal import Refusal
+from conversations import store
 from conversations.pages.access import public
 from conversations.pages.care import help_if_at_risk, help_page
+from conversations.pages.screen import Screen
 from conversations.pages.visits import Visit
 
 
 @csrf_exempt  # it changes nothing, and must answer a browser that refuses cookies
 @public("GET", "POST")
 def get_help(request: Visit) -> HttpResponse:
-    return help_if_at_risk(request) or help_page(request)
+    return help_if_at_risk(request) or help_page(request, origin=_came_from(request))
+
+
+def _came_from(request: Visit) -> Screen | None:
+    """The conversation that the link was in, whose safety plan stays within reach after a hold."""
+    if request.visitor.owner and not request.visitor.locked:
+        with suppress(ValueError, Refusal):
+            return Screen(store.load(request.owner, UUID(request.GET.get("from", ""))))
+    return None
 
 
 @public("GET")

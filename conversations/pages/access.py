@@ -1,6 +1,6 @@
 """The decorators that every view wears. A plain function runs on the database threads."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Coroutine
 from functools import partial, wraps
 from inspect import iscoroutinefunction
 from typing import Any
@@ -16,7 +16,7 @@ from conversations.database import in_database
 from conversations.pages.care import help_if_at_risk
 from conversations.pages.visits import Visit, Visitor, typed, wants_stream
 
-View = Callable[..., Awaitable[HttpResponseBase]]
+View = Callable[..., Coroutine[Any, Any, HttpResponseBase]]
 
 
 def _page(*methods: str, needs_owner: bool, needs_pin: bool) -> Callable[[Callable[..., Any]], View]:

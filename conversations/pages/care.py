@@ -5,6 +5,7 @@ from django.shortcuts import render
 from pydantic import ValidationError
 
 from conversations import runtime
+from conversations.pages.screen import Screen
 from conversations.pages.visits import typed
 from safety.aids import aids_for
 from safety.care import Care, CareReply, respond
@@ -17,13 +18,14 @@ def help_if_at_risk(request: HttpRequest) -> HttpResponse | None:
     return help_page(request, reply) if reply else None
 
 
-def help_page(request: HttpRequest, reply: CareReply | None = None) -> HttpResponse:
-    care = reply.care if reply else Care()
+def help_page(request: HttpRequest, reply: CareReply | None = None, origin: Screen | None = None) -> HttpResponse:
+    care = reply.care if reply else origin.state.care if origin else Care()
     context = {
         "text": typed(request),
         "reply": reply,
+        "origin": origin,
         "care": care.model_dump_json(),
-        "resources": resources_for(care.category),
+        "resources": resources_for(care.category if reply else None),
         "aids": aids_for(care.category),
     }
     return render(request, "pages/help.html", context)

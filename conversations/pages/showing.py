@@ -7,6 +7,7 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 
 from agents.refusal import Refusal
+from agents.state import Phase
 from conversations.api.errors import status_of
 from conversations.pages.consent import Consent
 from conversations.pages.screen import Screen
@@ -26,7 +27,7 @@ def context_for(request: Visit, stored: Stored, refusal: Refusal | None = None) 
 
 def whole_page(request: Visit, stored: Stored, refusal: Refusal | None = None) -> HttpResponse:
     context = context_for(request, stored, refusal) | {"text": typed(request)}
-    template = "pages/hold.html" if context["screen"].holding else "pages/chat.html"
+    template = "pages/hold.html" if stored.state.phase is Phase.SAFETY_HOLD else "pages/chat.html"
     return render(request, template, context, status=status_of(refusal) if refusal else 200)
 
 

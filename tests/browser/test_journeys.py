@@ -99,6 +99,8 @@ def test_the_hold_offers_help_keeps_the_plan_and_lets_go(page, server):
     expect(page.locator("#thread .reply")).to_have_count(2)
     button(page, "我现在是安全的").click()
     expect(page.locator("#thread")).to_contain_text(STORY)
+    page.get_by_role("link", name="求助").click()
+    expect(page.get_by_label("我可以联系谁？")).to_have_value("姐姐")
 
 
 @pytest.mark.parametrize("viewport", [PHONE, DESKTOP], ids=["phone", "desktop"])

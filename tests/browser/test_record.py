@@ -109,6 +109,7 @@ def test_a_worrying_edit_brings_the_question_into_view(new_page, server):
     page.locator("textarea:focus").fill("活着好没意思")
     press(page, "保存")
     expect(page.locator("#next a[href='tel:12356']")).to_be_visible()
+    expect(page.locator("#thread .reply p").last).to_be_in_viewport()
     expect(page.locator("#text")).to_be_in_viewport()
 
 

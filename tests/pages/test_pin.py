@@ -32,7 +32,8 @@ def test_a_locked_browser_reads_and_changes_nothing(locked):
 
 @pytest.mark.covers("J-06")
 def test_help_needs_no_pin(locked):
-    assert "tel:12356" in locked.get("/help").text
+    page = locked.get("/help", {"from": locked.url.split("/")[2]}).text
+    assert "tel:12356" in page and "data-draft-key" not in page
     assert "先顾眼下的安全" in locked.post("/", {"text": RISKY}).text
 
 

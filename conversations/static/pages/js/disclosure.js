@@ -20,6 +20,7 @@ on("click", "button[aria-controls]:not(#record-toggle)", (button) => {
     field.setSelectionRange(field.value.length, field.value.length);
   }
   panel.scrollIntoView({ block: "nearest" });
+  (field || button).scrollIntoView({ block: "nearest" }); // if both do not fit
 });
 
 on("click", "[data-dialog]", (button) => byId(button.dataset.dialog).showModal());

@@ -1,5 +1,5 @@
 // The conversation follows new text only while the reader is at its end.
-import { byId, on } from "./dom.js";
+import { all, byId, on } from "./dom.js";
 
 const NEAR_END_PX = 60;
 const scroller = byId("scroller"); // the hold has none: it scrolls as a page
@@ -7,12 +7,12 @@ let following = true;
 let restingAt = 0;
 
 export function toEnd() {
-  if (!scroller) return byId("composer").scrollIntoView({ block: "nearest" });
+  // Whatever is newest is read from its first line, even if it is taller than the window.
+  const newest = all(".thread > li:last-child, #summary").findLast((each) => each.offsetParent);
+  if (!scroller) return [byId("composer"), newest].forEach((each) => each?.scrollIntoView({ block: "nearest" }));
   following = true;
   byId("to-latest").hidden = true;
-  const summary = byId("summary");
-  // A summary taller than the window is read from its first line.
-  scroller.scrollTop = summary?.offsetParent ? summary.offsetTop - 24 : scroller.scrollHeight;
+  scroller.scrollTop = newest ? newest.offsetTop - 20 : 0;
   restingAt = scroller.scrollTop;
 }
 

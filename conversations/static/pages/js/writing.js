@@ -7,8 +7,8 @@ const touchOnly = matchMedia("(hover: none) and (pointer: coarse)");
 
 function fit(field) {
   if (!field.offsetParent) return;
-  field.style.height = "auto";
-  field.style.height = `${field.scrollHeight + field.offsetHeight - field.clientHeight}px`;
+  field.style.height = "";
+  if (field.scrollHeight > field.clientHeight) field.style.height = `${field.scrollHeight + field.offsetHeight - field.clientHeight}px`;
 }
 
 export function setText(field, text) {
