@@ -3,16 +3,18 @@
 from functools import partial
 from uuid import UUID
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 
 from agents.refusal import Refusal
 from conversations.models import Conversation, Owner
+from conversations.remains import empty_sqlite_log
 from conversations.store import owned_by
 from conversations.turns import rounds
 from safety.models import DataKey
 
 BATCH = 500
+READER_WAIT_MS = 200
 
 
 def delete(owner: Owner, conversation_id: UUID) -> None:
@@ -33,11 +35,5 @@ def erase(conversations: QuerySet[Conversation]) -> int:
             for conversation_id, _, lease in doomed:
                 transaction.on_commit(partial(rounds.stop, conversation_id, lease))
         if erased:
-            transaction.on_commit(_forget_old_pages)
+            transaction.on_commit(lambda: empty_sqlite_log(READER_WAIT_MS), robust=True)
     return erased
-
-
-def _forget_old_pages() -> None:
-    if connection.vendor == "sqlite":  # the write-ahead log still holds the key until it is emptied
-        with connection.cursor() as cursor:
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -3,13 +3,10 @@
 import asyncio
 import json
 import os
-from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from typing import Any
 
 from django.conf import settings
-from django.core.cache import cache
 
 from agents.gateway.breaker import THIS_PROCESS
 from agents.gateway.routes import UNSET, Route, Routes, routes_from
@@ -18,6 +15,7 @@ from agents.model.certificates import Certificates
 from agents.roles import Engine
 from agents.state import State
 from conversations.models import Owner
+from conversations.shared_breaker import EVERY_PROCESS
 
 
 def current_routes() -> Routes | None:
@@ -81,7 +79,7 @@ def engine_for(owner: Owner, state: State) -> Engine:
 
     return model_engine(
         Routes.only(UNSET) if awaits_consent(owner) else routes,
-        breaker=_SharedCache() if settings.MOODLENS_HOSTED else THIS_PROCESS,
+        breaker=EVERY_PROCESS if settings.MOODLENS_HOSTED else THIS_PROCESS,
         certified=certificates().holds,
     )
 
@@ -101,15 +99,3 @@ def _usable_routes() -> list[Route]:
 
 def _route_file() -> Path:
     return Path(settings.MOODLENS_DATA_DIR) / "provider.json"
-
-
-class _SharedCache:
-    """Every process sees one breaker. If the cache is down, whatever its error, turns go on without a breaker."""
-
-    async def aget(self, key: str, /) -> Any:
-        with suppress(Exception):
-            return await cache.aget(key)
-
-    async def aset(self, key: str, value: Any, seconds: float, /) -> None:
-        with suppress(Exception):
-            await cache.aset(key, value, seconds)

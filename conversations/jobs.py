@@ -1,6 +1,9 @@
 """Work after the reply. A job is a row first and a Celery message second, and running it twice does no harm."""
 
+import logging
+import threading
 from collections.abc import Iterable
+from concurrent.futures import Future
 from datetime import timedelta
 from functools import partial
 
@@ -13,20 +16,24 @@ from agents.mutations import purge_expired
 from agents.notes import AtmosphereNote, SupervisorNote
 from agents.trace import Trace
 from conversations import runtime, store, traces
+from conversations.database import in_database
 from conversations.models import Conversation, Job
 from conversations.store import Stored
-from conversations.worker_loop import run_to_end
+from conversations.worker_loop import run_aside
 
 RESEND_AFTER = timedelta(seconds=30)
 SWEEP_BATCH = 500
+AT_ONCE = 400
+
+logger = logging.getLogger(__name__)
+_slots = threading.Semaphore(AT_ONCE)
 
 
 def observe_later(stored: Stored, observers: Iterable[Observer]) -> None:
-    for observer in observers:
-        job = Job.objects.create(
-            conversation=stored.row, kind=observer, turn=stored.state.turn, send_at=timezone.now() + RESEND_AFTER
-        )
-        transaction.on_commit(partial(runtime.send_job, job.pk), robust=True)
+    send_at = timezone.now() + RESEND_AFTER
+    jobs = [Job(conversation=stored.row, kind=kind, turn=stored.state.turn, send_at=send_at) for kind in observers]
+    for job in Job.objects.bulk_create(jobs):
+        transaction.on_commit(partial(runtime.send_job, job.pk))
 
 
 def purge_later(stored: Stored) -> None:
@@ -36,22 +43,40 @@ def purge_later(stored: Stored) -> None:
 
 def send_due() -> None:
     now = timezone.now()
-    due = list(Job.objects.filter(send_at__lte=now).values_list("pk", flat=True)[:SWEEP_BATCH])
+    due = list(Job.objects.filter(send_at__lte=now).order_by("send_at").values_list("pk", flat=True)[:SWEEP_BATCH])
     if due:
         Job.objects.filter(pk__in=due).update(send_at=now + RESEND_AFTER)
     for job_id in due:
         runtime.send_job(job_id)
 
 
-def run(job_id: int) -> None:
-    job = waiting().filter(pk=job_id).first()
-    if job and job.kind == Job.Kind.PURGE:
-        _purge(job)
-    elif job and job.turn == job.conversation.turn:
-        observation = Observation(job)
-        observation.keep(run_to_end(observation.make()))
-    elif job:
-        job.delete()
+def start(job_id: int) -> None:
+    """Returns at once unless many are running, so that one thread can keep hundreds of model calls going."""
+    _slots.acquire()
+    run_aside(_run(job_id)).add_done_callback(_ended)
+
+
+def _ended(job: Future[None]) -> None:
+    _slots.release()
+    if error := job.exception():
+        logger.error("a job failed, and the sweep will send it again", exc_info=error)
+
+
+async def _run(job_id: int) -> None:
+    if observation := await in_database(begin, job_id):
+        await in_database(observation.keep, await observation.make())
+
+
+def begin(job_id: int) -> "Observation | None":
+    """Do all of a job that needs no model, and return the rest."""
+    for job in waiting().filter(pk=job_id):
+        if job.kind == Job.Kind.PURGE:
+            _purge(job)
+        elif job.turn == job.conversation.turn:
+            return Observation(job)
+        else:
+            job.delete()
+    return None
 
 
 def waiting() -> QuerySet[Job]:
@@ -77,13 +102,12 @@ class Observation:
 
     @transaction.atomic
     def keep(self, note: SupervisorNote | AtmosphereNote | None) -> None:
-        job, trace = self._job, self._trace
-        row = Conversation.objects.filter(pk=job.conversation_id)
-        if note:  # the filter drops it as stale if the conversation has moved on
-            sealed = self._stored.row.key.seal(note.model_dump_json())
-            row.filter(turn=job.turn).update(**{f"sealed_{job.kind}_note": sealed})
-        if trace.usage.calls and (current := store.find(row, lock=True)):
+        job, trace, row = self._job, self._trace, Conversation.objects.filter(pk=self._job.conversation_id)
+        column = {f"sealed_{job.kind}_note": self._stored.row.key.seal(note.model_dump_json())} if note else {}
+        if not trace.usage.calls:
+            row.filter(turn=job.turn).update(**column)  # stale if the conversation has moved on
+            job.delete()
+        elif (current := store.find(row, lock=True)) and job.delete()[0]:  # of two runs, one deletes the row
             state = current.state.but(usage=current.state.usage + trace.usage)
-            store.save(current, state, updated_at=current.row.updated_at)
+            store.save(current, state, updated_at=current.row.updated_at, **column if state.turn == job.turn else {})
             traces.record(job.kind, "", trace, state, current, self._bundle, self._engine)
-        job.delete()

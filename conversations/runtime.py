@@ -8,12 +8,13 @@ from agents.bundle import Bundle
 from agents.roles import Engine
 from agents.state import State
 from conversations.engines import engine_for
+from conversations.errands import send_off
 from conversations.models import Owner
 from knowledge.live import live_bundle
 
 
 def _send_to_celery(job_id: int) -> None:
-    signature("conversations.tasks.run_job").delay(job_id)  # by name: the task imports this module
+    send_off(lambda: signature("conversations.tasks.run_job").delay(job_id))  # by name: the task imports this module
 
 
 bundle: Callable[[], Bundle] = live_bundle

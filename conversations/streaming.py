@@ -3,6 +3,7 @@
 import json
 from collections.abc import AsyncIterator, Awaitable, Callable
 
+from django.db import Error
 from django.http import StreamingHttpResponse
 
 from agents.refusal import Refusal
@@ -22,10 +23,10 @@ def event_stream(submission: Submission, conclude: Callable[[Stored], Awaitable[
         try:
             async for paragraph in submission.paragraphs():
                 yield _event("paragraph", json.dumps({"text": paragraph}, ensure_ascii=False))
-        except Refusal as refusal:
-            yield _event("error", json.dumps({"code": refusal.code, "message": refusal.message}, ensure_ascii=False))
-        else:
             yield _event("done", await conclude(submission.stored))
+        except (Refusal, Error) as error:
+            refusal = error if isinstance(error, Refusal) else Refusal("reply_unavailable")
+            yield _event("error", json.dumps({"code": refusal.code, "message": refusal.message}, ensure_ascii=False))
 
     headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
     return StreamingHttpResponse(events(), content_type="text/event-stream; charset=utf-8", headers=headers)

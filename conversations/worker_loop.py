@@ -1,19 +1,25 @@
+"""A second event loop, for work that must hold up neither the loop that serves requests nor a worker's thread."""
+
 import asyncio
 import threading
 from collections.abc import Coroutine
+from concurrent.futures import Future
 from functools import cache
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 
+_starting = threading.Lock()
+
 
 @cache
 def _loop() -> asyncio.AbstractEventLoop:
     loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, name="observers", daemon=True).start()
+    threading.Thread(target=loop.run_forever, name="worker-loop", daemon=True).start()
     return loop
 
 
-def run_to_end(coroutine: Coroutine[Any, Any, T]) -> T:
-    """Run a coroutine from a worker thread. They all share one loop, and so one client for each provider."""
-    return asyncio.run_coroutine_threadsafe(coroutine, _loop()).result()
+def run_aside(coroutine: Coroutine[Any, Any, T]) -> Future[T]:
+    """Start a coroutine from any thread. They all share one loop, and so one client for each provider."""
+    with _starting:
+        return asyncio.run_coroutine_threadsafe(coroutine, _loop())

@@ -5,6 +5,8 @@ from django.conf import settings
 from hypothesis import settings as hypothesis_settings
 
 import conversations.tasks  # noqa: F401  (registers the tasks, which a worker does for itself)
+from conversations import jobs
+from conversations.worker_loop import run_aside
 from tests.support.api import Person
 from tests.support.server import serving
 
@@ -16,6 +18,17 @@ hypothesis_settings.load_profile("seeded")
 def django_db_keepdb(request):
     """PostgreSQL will not drop a database that the database threads still hold open."""
     return settings.MOODLENS_HOSTED or request.config.getvalue("reuse_db")
+
+
+@pytest.fixture(autouse=True)
+def jobs_run_at_once(monkeypatch):
+    """On the sender's thread, so that a test sees their results and none outlives it."""
+
+    def run(job_id):
+        if observation := jobs.begin(job_id):
+            observation.keep(run_aside(observation.make()).result())
+
+    monkeypatch.setattr("conversations.runtime.send_job", run)
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from agents.bundle import Bundle
 from agents.commands import Command, CommandKind, read_command
+from agents.harness.ceiling import within_ceiling
 from agents.refusal import Refusal
 from agents.state import Message, Phase, State
 from agents.text import fold
@@ -55,6 +56,7 @@ def take_in(
         trace.event("conversation_started")
         state = state.but(phase=Phase.ACTIVE)
     state = state.but(messages=(*state.messages, message), care=state.care.model_copy(update={"stage": "none"}))
+    state = within_ceiling(state)
     if command.kind not in (CommandKind.PAUSE, CommandKind.SKIP_TOPIC):
         return Intake(state.but(waiting_ids=(*state.waiting_ids, message.id)))
     if command.with_story:
@@ -112,7 +114,7 @@ def care_for(state: State, message: Message | None, care: CareReply, trace: Trac
         closure_offer=False,
         trouble=None,
     )
-    return Intake(state, reply)
+    return Intake(within_ceiling(state), reply)
 
 
 def _skip_topic(state: State, command: Command, turn_id: str) -> Intake:

@@ -36,6 +36,7 @@ STATUSES = {
     "too_many_reports": 429,
     "server_error": 500,
     "storage_unavailable": 503,
+    "reply_unavailable": 503,
 }
 
 

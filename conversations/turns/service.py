@@ -9,24 +9,30 @@ from functools import partial
 from typing import Any, TypeVar
 from uuid import UUID
 
+from django.db import Error
+
 from agents.events import Degraded, Event
 from agents.harness.turn import run_turn
+from agents.refusal import Refusal
 from agents.roles import FailureKind
 from agents.trace import Trace
 from conversations import store
 from conversations.database import in_database
 from conversations.models import Owner
 from conversations.store import Stored
-from conversations.turns import transactions
+from conversations.turns import leases, transactions
 from conversations.turns.rounds import Round, running
 from conversations.turns.transactions import Work
+from conversations.worker_loop import run_aside
 
 POLL_SECONDS = 0.2
-LEASE_CHECK_SECONDS = 1.0
+STORE_AGAIN_SECONDS = 0.5
+LONG_TEXT = 500  # reading this many characters would hold up everyone else's stream
 
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
 _detached: set[asyncio.Task[Any]] = set()  # the event loop keeps only weak references
+_watch: asyncio.Task[None] | None = None
 
 
 @dataclass
@@ -58,8 +64,11 @@ class Submission:
                     yield paragraph
 
     async def outcome(self) -> Stored:
-        async for _ in self.paragraphs():
-            pass
+        try:
+            async for _ in self.paragraphs():
+                pass
+        except Error:
+            raise Refusal("reply_unavailable") from None
         return self.stored
 
     @property
@@ -120,29 +129,41 @@ def _start(work: Work) -> None:
 
 
 async def _run(work: Work, current: Round) -> None:
-    watch = _detach(_stop_if_revoked(work, current))
-    try:
-        events = await _events(work, current)
-    finally:
-        watch.cancel()
-    current.result, more = await in_database(transactions.finish, work, events)
-    if more:
-        _start(more)
+    _watch_leases()
+    events = await _events(work, current)
+    # Shielded: a revocation that comes now must not part the next lease from its round.
+    await asyncio.shield(_detach(_finish(work, current, events)))
 
 
 async def _events(work: Work, current: Round) -> list[Event]:
+    state = work.stored.state
     try:
-        return await run_turn(
-            work.stored.state, work.bundle, work.engine, work.trace, work.stored.notes, current.publish
-        )
+        turn = partial(run_turn, state, work.bundle, work.engine, work.trace, work.stored.notes)
+        if sum(len(message.text) for message in state.waiting) < LONG_TEXT:
+            return await turn(current.publish)
+        publish = partial(asyncio.get_running_loop().call_soon_threadsafe, current.publish)
+        return await asyncio.wrap_future(run_aside(turn(publish)))
     except Exception:
         logger.exception("turn failed in conversation %s", work.stored.row.pk)
         return [Degraded(FailureKind.INTERRUPTED)]
 
 
-async def _stop_if_revoked(work: Work, current: Round) -> None:
-    """A pause, a hold or a deletion may be handled by another process."""
+async def _finish(work: Work, current: Round, events: list[Event]) -> None:
+    """Waits out a short outage. The lease makes a second try safe, and the sweep takes over when it runs out."""
     while True:
-        await asyncio.sleep(LEASE_CHECK_SECONDS)
-        if not await in_database(transactions.holds_lease, work):
-            current.task.cancel()
+        try:
+            current.result, more = await in_database(transactions.finish, work, events)
+            break
+        except Error:
+            if not work.stored.row.busy:
+                logger.exception("reply not stored in conversation %s", work.stored.row.pk)
+                return
+            await asyncio.sleep(STORE_AGAIN_SECONDS)
+    if more:
+        _start(more)
+
+
+def _watch_leases() -> None:
+    global _watch
+    if not _watch or _watch.done() or _watch.get_loop() is not asyncio.get_running_loop():
+        _watch = _detach(leases.stop_revoked())

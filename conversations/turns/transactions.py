@@ -108,10 +108,6 @@ def recover_after_restart() -> None:
     recover_abandoned()
 
 
-def holds_lease(work: Work) -> bool:
-    return Conversation.objects.filter(pk=work.stored.row.pk, lease=work.lease).exists()
-
-
 def save_and_release(stored: Stored, state: State) -> Stored:
     """Save a change that a running turn must not overwrite or speak after."""
     transaction.on_commit(partial(rounds.stop, stored.row.pk, stored.row.lease))

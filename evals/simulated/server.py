@@ -26,6 +26,7 @@ _EVENTS = {"Content-Type": "text/event-stream"}
 class Timing:
     first_token: float = 0
     tokens_per_second: float = float("inf")
+    tokens_a_chunk: int = 1
 
     def until(self, tokens: int) -> float:
         return self.first_token + tokens / self.tokens_per_second
@@ -140,13 +141,14 @@ class SimulatedProvider:
         await response.prepare(http)
         due, tokens = b"", 0
         with suppress(ConnectionError):
-            for character in answer.text:
-                tokens += character != "\n"  # a tokenizer joins a line break to the full stop before it
+            for start in range(0, len(answer.text), size := self.timing.tokens_a_chunk):
+                chunk = answer.text[start : start + size]
+                tokens += len(chunk) - chunk.count("\n")  # a tokenizer joins a line break to the full stop before it
                 if (wait := started + self.timing.until(tokens) - self._loop.time()) > 0:
                     await response.write(due)
                     due = b""
                     await asyncio.sleep(wait)
-                due += _event({"content": character})
+                due += _event({"content": chunk})
             if answer.finish_reason:
                 due += _event({}, answer.finish_reason, _usage(tokens_in, tokens)) + b"data: [DONE]\n\n"
             await response.write_eof(due)

@@ -137,7 +137,7 @@ def test_a_turn_whose_process_died_becomes_a_recoverable_error(person, owner):
 
 
 async def test_a_turn_stops_when_another_process_takes_its_lease(person, submit, model, monkeypatch):
-    monkeypatch.setattr("conversations.turns.service.LEASE_CHECK_SECONDS", 0.01)
+    monkeypatch.setattr("conversations.turns.leases.CHECK_SECONDS", 0.01)
     _, stream = await held_turn(submit, model)
     Conversation.objects.update(lease=None, lease_expires_at=None)
     assert [paragraph async for paragraph in stream] == []
