@@ -1,6 +1,7 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import ParamSpec, TypeVar
 
 from django.conf import settings
@@ -10,16 +11,22 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _threads = ThreadPoolExecutor(settings.MOODLENS_DATABASE_THREADS, thread_name_prefix="database")
+_bulk_threads = ThreadPoolExecutor(2, thread_name_prefix="bulk")
 
 
 async def in_database(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """Run on the database threads. Unlike a request's own thread, they outlive a client that disconnects."""
+    return await asyncio.get_running_loop().run_in_executor(_threads, _run, partial(work, *args, **kwargs))
 
-    def run() -> T:
-        try:
-            return work(*args, **kwargs)
-        finally:
-            connection.close_at = None  # a request's own thread must close its connection; these keep theirs
-            close_old_connections()
 
-    return await asyncio.get_running_loop().run_in_executor(_threads, run)
+async def in_bulk(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """For work that may open all of an owner's documents, which no turn should queue behind."""
+    return await asyncio.get_running_loop().run_in_executor(_bulk_threads, _run, partial(work, *args, **kwargs))
+
+
+def _run(work: Callable[[], T]) -> T:
+    try:
+        return work()
+    finally:
+        connection.close_at = None  # a request's own thread must close its connection; these keep theirs
+        close_old_connections()

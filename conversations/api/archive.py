@@ -1,17 +1,15 @@
 """Routes over all of an owner's conversations."""
 
-from asgiref.sync import sync_to_async
 from django.http import HttpResponse
 from ninja import File, Query, Router, UploadedFile
 
 from agents.refusal import Refusal
 from conversations import deletion, export, store
 from conversations.api.support import OwnedRequest, answers, as_json
-from conversations.database import in_database
+from conversations.database import in_bulk, in_database
 from conversations.history import HistoryPage, history
 from conversations.presentation import Public, present
 
-# Whatever opens every document runs on the request's own thread, so that it holds up nobody's turn.
 router = Router(tags=["archive"])
 
 
@@ -31,7 +29,7 @@ async def list_conversations(
     q: str = Query("", max_length=200),
     page: int = Query(1, ge=1, le=100_000),
 ) -> HttpResponse:
-    return as_json(await sync_to_async(history)(request.auth, q, page))
+    return as_json(await in_bulk(history, request.auth, q, page))
 
 
 @router.delete("/conversations", response=answers(None, 204))
@@ -44,10 +42,10 @@ async def delete_all_conversations(request: OwnedRequest, confirm: bool = False)
 
 @router.get("/export", response=answers(dict))
 async def export_all(request: OwnedRequest, format: export.Format = "json") -> HttpResponse:
-    return await sync_to_async(export.download_all)(request.auth, format)
+    return await in_bulk(export.download_all, request.auth, format)
 
 
 @router.post("/import", response=answers(RestoredOut))
 async def import_backup(request: OwnedRequest, file: File[UploadedFile]) -> HttpResponse:
     """Restore a JSON export. Importing the same file again adds nothing."""
-    return as_json(RestoredOut.model_validate(await sync_to_async(export.restore)(request.auth, file)))
+    return as_json(RestoredOut.model_validate(await in_bulk(export.restore, request.auth, file)))

@@ -12,18 +12,20 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from agents.refusal import Refusal
 from conversations.api.errors import as_refusal, refuse, status_of
-from conversations.database import in_database
+from conversations.database import in_bulk, in_database
 from conversations.pages.care import help_if_at_risk
 from conversations.pages.visits import Visit, Visitor, typed, wants_stream
 
 View = Callable[..., Coroutine[Any, Any, HttpResponseBase]]
 
 
-def _page(*methods: str, needs_owner: bool, needs_pin: bool) -> Callable[[Callable[..., Any]], View]:
+def _page(
+    *methods: str, needs_owner: bool, needs_pin: bool, bulk: bool = False
+) -> Callable[[Callable[..., Any]], View]:
     allowed = (*methods, "HEAD") if "GET" in methods else methods
 
     def decorate(view: Callable[..., Any]) -> View:
-        run = view if iscoroutinefunction(view) else partial(in_database, view)
+        run = view if iscoroutinefunction(view) else partial(in_bulk if bulk else in_database, view)
 
         @wraps(view)
         async def guarded(request: Visit, **arguments: Any) -> HttpResponseBase:
@@ -33,6 +35,8 @@ def _page(*methods: str, needs_owner: bool, needs_pin: bool) -> Callable[[Callab
                 return HttpResponseNotAllowed(allowed)
             visitor = request.visitor = await in_database(Visitor, request)
             try:
+                if needs_pin and visitor.outage:
+                    raise visitor.outage
                 if needs_pin and visitor.locked:
                     raise Refusal("locked")
                 if visitor.owner:

@@ -1,20 +1,23 @@
 """The safety dialogue for someone with no conversation to hold: unconsented, or locked out. It stores nothing."""
 
+from django.db import Error
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from pydantic import ValidationError
 
+from agents.bundle import baseline_bundle
 from conversations import runtime
 from conversations.pages.screen import Screen
 from conversations.pages.visits import typed
 from safety.aids import aids_for
 from safety.care import Care, CareReply, respond
+from safety.gate import Gate
 from safety.resources import resources_for
 
 
 def help_if_at_risk(request: HttpRequest) -> HttpResponse | None:
     text = typed(request)
-    reply = respond(text, runtime.bundle().gate.screen(text), _care_so_far(request)) if text.strip() else None
+    reply = respond(text, _gate().screen(text), _care_so_far(request)) if text.strip() else None
     return help_page(request, reply) if reply else None
 
 
@@ -29,6 +32,13 @@ def help_page(request: HttpRequest, reply: CareReply | None = None, origin: Scre
         "aids": aids_for(care.category),
     }
     return render(request, "pages/help.html", context)
+
+
+def _gate() -> Gate:
+    try:
+        return runtime.bundle().gate
+    except Error:  # without storage, the safety floor still answers
+        return baseline_bundle().gate
 
 
 def _care_so_far(request: HttpRequest) -> Care:

@@ -24,13 +24,13 @@ def export_one(request: Visit, id: UUID) -> HttpResponse:
     return _export(request, partial(export.download, stored), [stored], id)
 
 
-@private("GET")
+@private("GET", bulk=True)
 def export_all(request: Visit) -> HttpResponse:
     rows = store.owned_by(request.owner).select_related("key").order_by("created_at").iterator(100)
     return _export(request, partial(export.download_all, request.owner), map(store.unseal, rows))
 
 
-@unlocked("POST")
+@unlocked("POST", bulk=True)
 def import_backup(request: Visit) -> HttpResponse:
     try:
         if not (file := request.FILES.get("backup")):

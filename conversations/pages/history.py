@@ -18,7 +18,7 @@ class SearchForm(forms.Form):
     page = forms.IntegerField(required=False, min_value=1, max_value=100_000)
 
 
-@unlocked("GET", "POST")
+@unlocked("GET", "POST", bulk=True)
 def listing(request: Visit) -> HttpResponse:
     """A search is posted, which keeps its words out of the address bar and the browser's history."""
     return _listing(request)

@@ -3,6 +3,7 @@
 import secrets
 from datetime import timedelta
 
+from django.db import Error
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.crypto import salted_hmac
 from django_htmx.middleware import HtmxDetails
@@ -22,8 +23,14 @@ class Visitor:
         self._request = request
         self.token = request.COOKIES.get(OWNER_COOKIE, "")
         self.draft_secret = request.COOKIES.get(DRAFT_COOKIE) or secrets.token_hex()
-        self.owner: Owner | None = owner_of(self.token) if self.token else None
-        self.pin = Pin.objects.filter(owner=self.owner).first() if self.owner else None
+        self.owner: Owner | None = None
+        self.pin: Pin | None = None
+        self.outage: Error | None = None
+        try:
+            owner = owner_of(self.token) if self.token else None
+            self.owner, self.pin = owner, Pin.objects.filter(owner=owner).first() if owner else None
+        except Error as error:  # the help page must open without storage
+            self.outage = error
         self.locked = self.pin is not None and not request.get_signed_cookie(
             UNLOCKED_COOKIE, None, self.pin.hashed, LOCK_AFTER
         )
@@ -46,7 +53,7 @@ class Visitor:
             response.set_signed_cookie(
                 UNLOCKED_COOKIE, "1", self.pin.hashed, secure=secure, httponly=True, samesite="Lax"
             )
-        elif UNLOCKED_COOKIE in self._request.COOKIES:
+        elif UNLOCKED_COOKIE in self._request.COOKIES and not self.outage:
             response.delete_cookie(UNLOCKED_COOKIE)
 
     def keep(self, response: HttpResponseBase, name: str, value: str) -> None:

@@ -75,7 +75,9 @@ function post(form, body) {
 }
 
 async function refusalOf(response) {
-  return response.headers.get("Content-Type")?.includes("json") ? response.json() : { code: "not_found" };
+  if (response.headers.get("Content-Type")?.includes("json")) return response.json();
+  if (response.status >= 500) throw new Error("a proxy answered for the server");
+  return { code: "not_found" };
 }
 
 async function send(form, button) {
@@ -117,6 +119,7 @@ async function send(form, button) {
       if (typed) keepDraft(field.id, field.value);
       return await follow(response, end);
     }
+    if (response.status >= 500) unconfirmed = { text, turnId }; // it may have been stored just before the fault
     const { code, message = "" } = await refusalOf(response);
     giveBack(message);
     if (NEEDS_PAGE.includes(code)) typed ? form.submit() : location.reload();
