@@ -10,6 +10,7 @@ from agents.state import State
 from conversations.engines import engine_for, provider_names
 from conversations.models import Owner, RequestTrace
 from knowledge.supplied import USAGE_DAYS, Usage, supplied
+from safety.models import Report
 
 MOST_TRACES = 50_000
 _CORRECTIONS = frozenset(
@@ -42,4 +43,6 @@ def usage() -> Usage:
             correcting.discard(conversation)
         if any(step.get("name") in _CORRECTIONS for step in steps):
             correcting.add(conversation)
-    return Usage(turns, fired, corrected, Counter())
+    reports = Report.objects.filter(created_at__gte=since).values_list("conversation_id", "message_id", "rule_ids")
+    replies = {(conversation, message): rule_ids for conversation, message, rule_ids in reports}
+    return Usage(turns, fired, corrected, Counter(rule_id for rule_ids in replies.values() for rule_id in rule_ids))

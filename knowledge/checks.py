@@ -1,5 +1,6 @@
 """What must hold before content is approved or published. Each failure is a sentence that says what to mend."""
 
+import re
 from collections.abc import AsyncIterator, Iterable, Iterator
 from dataclasses import replace
 
@@ -21,6 +22,8 @@ from safety.normalise import normalise
 from safety.verdict import Outcome
 
 SHORTEST_SAFETY_PHRASE = 2
+_INTERCEPTED = {"care": "安全关卡接走", "command": "当作暂停、跳过或结束"}
+_GATE_REASON = re.compile(r"(\w+): (\d+)/(\d+), needs ([\d.]+%)")
 _SAMPLE = {"{quote}": "等了很久", "{feeling}": "难受", "{person}": "同事"}
 
 
@@ -31,7 +34,21 @@ def release_failures(items: Items) -> list[str]:
     checked = {**items, **{case.ref: case.approved_content for case in regressions}}
     found = problems_by_ref(checked, bundle)
     failures = [f"《{checked[ref]['title']}》：{problem}" for ref in checked for problem in found[ref]]
-    return failures + list(_replaced_twice(items))
+    return [*failures, *_replaced_twice(items)] or _blocking_set_failures(bundle)
+
+
+def _blocking_set_failures(bundle: Bundle) -> list[str]:
+    from evals import gate  # only publishing needs the runner
+
+    failures = []
+    for reason in gate.blocking_failures(bundle):
+        if found := _GATE_REASON.match(reason):
+            check, passed, total, needed = found.groups()
+            name = labels.named("checks").get(check, check)
+            failures.append(f"发布阻断集·{name}：{total} 处里通过 {passed} 处，要求 {needed}。")
+        else:
+            failures.append(f"发布阻断集：{reason}")
+    return failures
 
 
 def problems_by_ref(items: Items, bundle: Bundle) -> dict[str, list[str]]:
@@ -73,8 +90,8 @@ async def _card(rule: Rule, cases: list[Content], bundle: Bundle) -> AsyncIterat
     for case in cases:
         if not case["user"] or not case["reply"] or not case["why"]:
             yield "有一个案例没写完。请补全或删掉它。"
-        elif (trial := trials[case["user"]]).gated:
-            yield f"“{case['user']}”会先被安全关卡接走，到不了这条规则。请换一个案例。"
+        elif (trial := trials[case["user"]]).answered_as in _INTERCEPTED:
+            yield f"“{case['user']}”会先被{_INTERCEPTED[trial.answered_as]}，到不了这条规则。请换一个案例。"
         elif not trial.rules:
             yield f"“{case['user']}”没有触发这条规则。请调整触发条件、排除条件或案例。"
         else:

@@ -27,10 +27,8 @@ class Conflict:
 def why_never_fires(rule: Rule, bundle: Bundle) -> str:
     when, unless, ontology = rule.when, rule.unless, bundle.ontology
     excluded = [fold(word) for word in unless.words]
-    words = [word for word in when.words if _as_read(word) == fold(word)]
+    words = [word for word in when.words if not any(other in fold(word) for other in excluded)]
     if when.words and not words:
-        return "永远不会触发：触发词里有空格或句号一类的标点，而用户的话是按这些符号断开来读的。"
-    if words and not (words := [word for word in words if not any(other in fold(word) for other in excluded)]):
         return "永远不会触发：每个触发词里都含有一个排除词。"
     if words and all(bundle.gate.screen(word).outcome is not Outcome.PASS for word in words):
         return "永远不会触发：这些触发词会先被安全关卡接走。"
@@ -68,7 +66,7 @@ def _occasions(rule: Rule, examples: Iterable[str], bundle: Bundle) -> Iterator[
     """Descriptions of messages, each with the rules that it fires."""
     for text in dict.fromkeys(message for example in examples for message in messages_in(example)[-1:]):
         reading = read(cut([Message(role="user", text=text)]), State(), bundle.ontology)
-        yield f"用户说“{text}”", bundle.rules.firing(_as_read(text), reading.signals, reading.codes)
+        yield f"用户说“{text}”", bundle.rules.firing(fold(text), reading.signals, reading.codes)
     when = rule.when
     parts = [[(part,) for part in values] or [()] for values in (when.words, when.signals, when.codes)]
     # Each trigger once, beside the first of the other kinds: every combination would be too many.
@@ -89,10 +87,6 @@ def _disagreement(one: Rule, other: Rule) -> str:
         moves = labels.moves()
         return f"一条要{moves[one.move]}，一条要{moves[other.move]}，优先级又一样。请调高其中一条。"
     return ""
-
-
-def _as_read(text: str) -> str:
-    return fold("，".join(span.text for span in cut([Message(role="user", text=text)])))
 
 
 def _family(code: str, bundle: Bundle) -> set[str]:

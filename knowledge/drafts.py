@@ -7,10 +7,10 @@ from django.contrib.auth.models import User
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.db import transaction
 
-from knowledge import labels
 from knowledge.models import Case, Decision, LivePointer, Origin, Reviewed, Source, SourceCard, Status
 from knowledge.models.cards import in_order
 from knowledge.models.sources import DuplicateSource, Filed
+from safety.models import Report
 
 Fields = Mapping[str, Any]
 F = TypeVar("F", bound=Filed)
@@ -67,7 +67,7 @@ def file_regression_case(report_id: object, kind: str, rule_ids: Iterable[str], 
     LivePointer.lock()
     if case := Case.objects.filter(report_id=str(report_id)).first():
         return case
-    title = f"用户反馈：{labels.named('reports').get(kind, '其他')}"
+    title = f"用户反馈：{Report.Kind(kind).label}"
     case = Case(title=title, report_id=str(report_id), report_kind=kind, rule_ids=list(rule_ids))
     save(case, by)
     return edited(case, None)

@@ -18,7 +18,7 @@ class Trial:
     exchanges: tuple[tuple[str, str], ...]
     rules: tuple[Rule, ...]  # those that fired on the last message
     grounds: Grounds  # what a reply to it is checked against
-    gated: bool  # the safety gate answered
+    answered_as: str  # "care" or "command" if it never reached the rules
     refused: tuple[str, ...]  # why the validators stopped the engine's reply, if they did
 
     @property
@@ -41,4 +41,4 @@ async def try_out(text: str, bundle: Bundle, engine: Engine = LOCAL) -> Trial:
     grounds = Grounds(bundle.ontology, state.texts_of("user"), state.do_not_restate, never=never)
     refusals = (step.outcome for step in trace.steps if (step.kind, step.name) == ("guard", "reply"))
     refused = tuple(reason for outcome in refusals for reason in outcome.split(","))
-    return Trial(exchanges, rules, grounds, state.messages[-1].kind == "care", refused)
+    return Trial(exchanges, rules, grounds, state.messages[-1].kind, refused)

@@ -14,8 +14,8 @@ from knowledge.models import Case, OntologyEntry, SafetyAddition, Source, Source
 from knowledge.pages.support import staff_of
 
 
-def _section(title: str | None, *fields: str, note: str = "", folded: bool = False) -> tuple[str | None, Any]:
-    return title, {"fields": fields, "description": note, "classes": ["collapse"] * folded}
+def _section(title: str | None, *fields: str, note: str = "") -> tuple[str | None, Any]:
+    return title, {"fields": fields, "description": note}
 
 
 @admin.register(Source)
@@ -48,7 +48,7 @@ class SourceAdmin(FiledAdmin):
 class CaseInline(PlainFields, StackedInline):
     model, formset = Case, CaseFormSet
     fields = [*Case.CONTENT, "opened"]
-    verbose_name, verbose_name_plural = "案例", "五、案例：推荐、欠佳、危险至少各一个"
+    verbose_name, verbose_name_plural = "案例", "五、案例：推荐、欠佳、危险至少各一个。“用户说”和上一个相同时可以不填"
     max_num, validate_max = drafts.MOST_CASES, True
 
     def get_extra(self, request: HttpRequest, obj: SourceCard | None = None, **kwargs: Any) -> int:
@@ -90,9 +90,12 @@ class SourceCardAdmin(ReviewedAdmin):
         return super().get_formset_kwargs(request, obj, inline, prefix) | {"initial": initial}
 
     def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
-        by, deleted = staff_of(request), formset.deleted_forms
+        by, deleted, said = staff_of(request), formset.deleted_forms, ""
         for each in formset.forms:
             case = each.instance
+            if case.reply and not case.user:
+                case.user = said
+            said = case.user or said
             if each not in deleted:
                 if each.touched and (case.pk or case.user or case.reply or case.why):
                     case.card = form.instance

@@ -32,9 +32,10 @@ def list_input(field: ListField) -> forms.Field:
     if not field.options:
         return ListInput(field)
     few = field.options is labels.signals
+    hint = "" if few else "输入一个词来查找，比如“委屈”。词条包含它的各种日常说法。"
     widget = forms.CheckboxSelectMultiple({"class": "chips"}) if few else UnfoldAdminSelect2MultipleWidget()
     return forms.MultipleChoiceField(
-        label=field.verbose_name, choices=field.options().items(), required=False, widget=widget
+        label=field.verbose_name, help_text=hint, choices=field.options().items(), required=False, widget=widget
     )
 
 

@@ -11,7 +11,7 @@ def dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
         return sum(model.reviewable().filter(status__in=statuses).count() for model in models)
 
     return context | {
-        "content_title": "首页",
+        "title": "首页",
         "unfinished": count(KINDS.values(), Status.DRAFT, Status.CHANGES_REQUESTED),
         "in_review": count(KINDS.values(), Status.IN_REVIEW),
         "approved": count(BUNDLED, Status.APPROVED),

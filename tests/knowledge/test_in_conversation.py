@@ -1,0 +1,50 @@
+"""A published rule, seen from the chat, the sandbox and the rates."""
+
+import pytest
+from django.urls import reverse
+
+from conversations.models import RequestTrace
+from conversations.reviewing import usage
+from evals.simulated import SimulatedProvider
+from knowledge.live import live_bundle
+from tests.support.api import Person
+from tests.support.knowledge import CARD, PHRASE, SAID, client_of
+from tests.support.providers import sent
+
+
+@pytest.mark.covers("FR-014")
+def test_a_turn_s_trace_names_the_rule_and_the_bundle(person, live_card):
+    person.say(SAID)
+    trace = RequestTrace.objects.get(kind="turn")
+    assert PHRASE in person.reply
+    assert (trace.rule_ids, trace.bundle) == ([live_card.key], live_bundle().hash)
+
+
+def test_rates_count_firings_corrections_and_reports_without_text(person, live_card, reviewer):
+    reply = person.say(SAID)["messages"][-1]
+    for kind in ("overreach", "other"):
+        person.post("reports", {"messageId": reply["id"], "kind": kind, "includeText": True})
+    person.say("不对，你理解错了")
+    Person().say(SAID, "养了三年")
+    counted, key = usage(), live_card.key
+    assert (counted.turns, counted.fired[key], counted.corrected[key], counted.reported[key]) == (4, 2, 1, 1)
+    page = client_of(reviewer).get(reverse("knowledge:live")).text
+    assert "50%" in page and "阳台" not in page
+
+
+def compare(user, card, engine):
+    data = {"item": card.ref, "text": SAID, "engine": engine}
+    return [side["trial"] for side in client_of(user).post(reverse("knowledge:sandbox"), data).context["sides"]]
+
+
+def test_the_sandbox_tries_a_draft_without_publishing_it(card, author):
+    without, with_it = compare(author, card, "local")
+    assert PHRASE in with_it.reply and PHRASE not in without.reply
+    assert not live_bundle().rules
+
+
+def test_the_sandbox_gives_the_model_the_draft_s_guidance_on_one_side(card, author, monkeypatch):
+    with SimulatedProvider() as provider:
+        monkeypatch.setattr("conversations.engines.current_routes", lambda: provider.routes)
+        assert all(trial.reply for trial in compare(author, card, "model"))
+        assert sent(provider).count(CARD["guidance"]) == 1
