@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from asgiref.sync import async_to_sync
 
-from agents.bundle import Bundle
+from agents.bundle import Bundle, baseline_bundle
 from agents.refusal import Refusal
 from agents.rules import Rule, RuleBook
 from agents.text import fold
@@ -40,14 +40,16 @@ def release_failures(items: Items) -> list[str]:
 def _blocking_set_failures(bundle: Bundle) -> list[str]:
     from evals import gate  # only publishing needs the runner
 
-    failures = []
-    for reason in gate.blocking_failures(bundle):
+    failures, reasons = [], gate.blocking_failures(bundle)
+    for reason in reasons:
         if found := _GATE_REASON.match(reason):
             check, passed, total, needed = found.groups()
             name = labels.named("checks").get(check, check)
             failures.append(f"发布阻断集·{name}：{total} 处里通过 {passed} 处，要求 {needed}。")
         else:
             failures.append(f"发布阻断集：{reason}")
+    if reasons and reasons == gate.blocking_failures(baseline_bundle()):
+        failures.append("不加任何规则时也是这个结果，所以问题在安装的这一版 MoodLens，不在你的内容。请告诉维护的人。")
     return failures
 
 

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from zipfile import BadZipFile, ZipFile
 
@@ -51,8 +52,10 @@ def read_table(content: bytes, is_header: Callable[[Row], bool]) -> tuple[Row, l
     number = 0
     try:
         for table in _sheets(content) if content.startswith(b"PK") else _csv_readings(content):
-            rows = enumerate(table, 1)
-            if header := next((row for _, row in islice(rows, HEADER_WITHIN) if is_header(row)), None):
+            rows, header = enumerate(table, 1), None
+            with suppress(csv.Error):  # the wrong separator
+                number, header = next((each for each in islice(rows, HEADER_WITHIN) if is_header(each[1])), (0, None))
+            if header:
                 body = []
                 for number, row in islice(rows, 50 * MOST_ROWS):
                     if any(row):
@@ -73,7 +76,9 @@ def _csv_readings(content: bytes) -> Iterator[Iterator[Row]]:
     if decoded is None:
         raise ValidationError("读不出文件里的文字。请另存为“CSV UTF-8”或 .xlsx。")
     for separator in ",\t;":
-        rows = csv.reader(io.StringIO(str(decoded), newline=None), delimiter=separator, skipinitialspace=True)
+        rows = csv.reader(
+            io.StringIO(str(decoded), newline=None), delimiter=separator, skipinitialspace=True, strict=True
+        )
         yield ([_unescaped(cell.strip()) for cell in row] for row in rows)
 
 
