@@ -11,6 +11,7 @@ from agents.reading.cues import ASKING, LONG_MESSAGE, felt_cues, marked_cues, pl
 from agents.reading.feelings import feelings_in
 from agents.reading.people import USER
 from agents.reading.slots import slot, to_you
+from agents.reading.tone import tone_cues
 from agents.reading.topics import matters
 from agents.reading.types import Clause, Cue, Feeling, Matter, Reading, Stance, Whose
 from agents.reading.voices import Passage, passages
@@ -33,6 +34,7 @@ def read(spans: Sequence[Span], state: State, ontology: Ontology) -> Reading:
     clauses = [_clause(passage, feelings, ontology) for passage, feelings in zip(told, felt, strict=True)]
 
     found = [*marked_cues(clauses), *felt_cues(clauses)]
+    found += tone_cues(clauses, {span.number: fold(span.text) for span in spans})
     clauses = list(_with_signals(clauses, found))
     topics = matters(clauses, state.active_topic)
     found += plain_story(clauses, [cue.signal for cue in found])

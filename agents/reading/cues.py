@@ -54,11 +54,6 @@ def marked_cues(clauses: Sequence[Clause]) -> Iterator[Cue]:
                 lead = text.bare[text.starts[at] : max(text.starts[at], match.start())]
                 if _fits(signal, whose, text.clauses[at], lead):
                     yield _cue(signal, match, text, text.clauses[at])
-    for match in pattern("heavy").finditer(text.bare):
-        at = text.index(match.start())
-        if not has("not_so", text.bare[text.starts[at] : match.start()]):
-            clause = text.clauses[at]
-            yield Cue(Signal.HEAVY_NEWS, (clause,), match.group(), clause.text)
 
 
 def _fits(signal: Signal, whose: str, clause: Clause, lead: str) -> bool:
@@ -115,10 +110,6 @@ def felt_cues(clauses: Sequence[Clause]) -> Iterator[Cue]:
         yield Cue(
             Signal.TWO_FEELINGS, (earlier,) if earlier is later else (earlier, later), "", first.word, second.word
         )
-    for clause in clauses:
-        event = clause.layer is Layer.SITUATION and not clause.quoted
-        if event and not own and has("good_news", clause.text) and not has("not_mine", clause.text):
-            yield Cue(Signal.PLEASANT, (clause,), "", "", clause.text)
 
 
 def sensation_in(clause: Clause) -> str:

@@ -1,0 +1,64 @@
+"""Linear models over a clause's characters, for the judgements that no pattern makes exactly.
+
+`python -m agents.reading.training` learns their weights from fixtures/reading/examples/.
+"""
+
+import json
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from agents.fixtures import FIXTURES
+from agents.lexicon import pattern
+
+WEIGHTS = FIXTURES / "reading" / "weights"
+LONGEST_READ = 40  # characters of a clause
+
+Tally = Sequence[float]  # for each label, the sum of the weights of some grams
+
+
+@lru_cache(maxsize=64)
+def grams(clause: str) -> frozenset[str]:
+    """Runs of up to three characters. Names, times and numbers also count by kind, so that 我妈 teaches 舅舅."""
+    text = f"^{clause[:LONGEST_READ]}$"
+    kinds = pattern("word_kind").sub(lambda found: str(found.lastgroup), text)
+    return frozenset(
+        (
+            *text[1:-1],
+            *map(str.__add__, text, text[1:]),
+            *kinds[1:-1],
+            *map(str.__add__, kinds, kinds[1:]),
+            *map("".join, zip(kinds, kinds[1:], kinds[2:], strict=False)),
+        )
+    )
+
+
+def damping(length: int) -> float:
+    return 1 / math.sqrt(min(length, 2 * LONGEST_READ) + 4)
+
+
+@dataclass(frozen=True)
+class Model:
+    labels: list[str]
+    bias: list[float]
+    weights: dict[str, list[float]]
+
+    def tally(self, features: Iterable[str]) -> Tally:
+        rows = filter(None, map(self.weights.get, features))
+        return list(map(math.fsum, zip([0.0] * len(self.labels), *rows, strict=True)))
+
+    def chances(self, tallies: Sequence[Tally], length: int) -> dict[str, float]:
+        """How likely each label is for a passage of so many characters, given the tally of each of its clauses."""
+        damp = damping(length)
+        odds = [math.exp(min(50, bias + damp * sum(row))) for bias, *row in zip(self.bias, *tallies, strict=True)]
+        total = sum(odds)
+        return {label: each / total for label, each in zip(self.labels, odds, strict=True)}
+
+    def judge(self, *clauses: str) -> dict[str, float]:
+        return self.chances([self.tally(grams(clause)) for clause in clauses], sum(map(len, clauses)))
+
+
+@cache
+def model(name: str) -> Model:
+    return Model(**json.loads((WEIGHTS / f"{name}.json").read_bytes()))

@@ -1,0 +1,81 @@
+"""Learns the reader's models: `python -m agents.reading.training`. Only this module needs scikit-learn."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import classification_report
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
+
+from agents import fixtures
+from agents.fixtures import FIXTURES
+from agents.lexicon import has
+from agents.reading.learned import LONGEST_READ, WEIGHTS, Model, damping, grams
+from agents.text import fold
+
+EXAMPLES = FIXTURES / "reading" / "examples"
+FOLDS = 5
+SMALLEST_WEIGHT = 0.12
+_CLAUSE = re.compile(r"[^，！？。\s]+")
+
+
+def examples_in(path: Path) -> Iterator[tuple[str, str]]:
+    """Each example with its label. White space parts examples, and a `[label]` line heads those that follow."""
+    label = ""
+    for line in path.read_text(encoding="utf-8").splitlines():
+        if line.startswith("["):
+            label = line.strip("[]")
+        elif not line.startswith("#"):
+            yield from ((fold(text), label) for text in line.split())
+
+
+def everyday_messages() -> Iterator[tuple[str, str]]:
+    """What people usually write, so that the tone model learns how rare its two labels are."""
+    for path in sorted((FIXTURES / "evals" / "train").glob("*.yaml")):
+        if not path.stem.endswith(("joy", "loss", "safety")):
+            steps = (step for case in fixtures.load(f"evals/train/{path.name}") for step in case["steps"])
+            texts = (fold(str(step.get("say", "") if isinstance(step, dict) else step)) for step in steps)
+            yield from (
+                (text, "plain") for text in texts if 0 < len(text) < 2 * LONGEST_READ and not has("heavy", text)
+            )
+
+
+def features(text: str) -> dict[str, float]:
+    clauses = _CLAUSE.findall(text)
+    damp = damping(sum(map(len, clauses)))
+    return {gram: count * damp for gram, count in Counter(gram for each in clauses for gram in grams(each)).items()}
+
+
+def train(path: Path) -> Model:
+    examples = dict(everyday_messages() if path.stem == "tone" else ()) | dict(examples_in(path))
+    texts, labels = zip(*examples.items(), strict=True)
+    vectors = DictVectorizer()
+    matrix = vectors.fit_transform(map(features, texts))
+    learner = LogisticRegression(C=20, class_weight="balanced", max_iter=1000)
+    unseen = cross_val_predict(learner, matrix, labels, cv=StratifiedKFold(FOLDS, shuffle=True, random_state=0))
+    print(f"{path.stem}, {FOLDS}-fold cross-validation\n{classification_report(labels, unseen)}")
+    learner.fit(matrix, labels)
+    rows, bias = learner.coef_, learner.intercept_
+    if len(rows) == 1:  # for two labels, scikit-learn keeps only the second one's odds
+        rows, bias = np.vstack([0 * rows, rows]), np.hstack([0, bias])
+    weights = {
+        gram: (row.round(1) + 0).tolist()
+        for gram, row in zip(vectors.feature_names_, rows.T, strict=True)
+        if abs(row).max() >= SMALLEST_WEIGHT
+    }
+    return Model(learner.classes_.tolist(), bias.round(2).tolist(), weights)
+
+
+def main() -> None:
+    for path in sorted(EXAMPLES.glob("*.txt")):
+        shipped = json.dumps(vars(train(path)), ensure_ascii=False, separators=(",", ":"))
+        (WEIGHTS / f"{path.stem}.json").write_text(shipped + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
