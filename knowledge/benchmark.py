@@ -1,6 +1,5 @@
 """`python -m knowledge.benchmark`: what 1,000 rules cost, in CPU time. The starter cards are repeated to make them."""
 
-import asyncio
 import os
 import time
 from collections.abc import Callable
@@ -27,7 +26,6 @@ def measure() -> None:
     from knowledge.live import live_bundle
     from knowledge.models import SourceCard
     from knowledge.setup import prepare_knowledge
-    from knowledge.trials import try_out
 
     call_command("migrate", verbosity=0)
     prepare_knowledge()
@@ -44,9 +42,6 @@ def measure() -> None:
     print(f"compile {CARDS} cards: {median(cpu_ms(lambda: compile_bundle(items)) for _ in range(RUNS)):.0f} ms")
 
     bundle, texts = compile_bundle(items), [card["cases"][0]["user"] for card in cards]
-    print(
-        f"messages that fire a rule: {sum(bool(asyncio.run(try_out(text, bundle)).rules) for text in texts)}/{len(texts)}"
-    )
 
     def choosing(text: str) -> float:
         return median(cpu_ms(lambda: bundle.rules.firing(fold(text), set(), set())) for _ in range(RUNS))
