@@ -30,6 +30,8 @@ class PlainFields:
             return list_input(db_field)
         if isinstance(db_field, models.TextField):
             kwargs["widget"] = UnfoldAdminTextareaWidget({"rows": 1})
+        if db_field.choices and not db_field.has_default():
+            kwargs["choices"] = db_field.get_choices(blank_choice=[("", "请选择")])  # or the first would be preselected
         if isinstance(db_field, models.URLField):
             kwargs["assume_scheme"] = "https"
         return super().formfield_for_dbfield(db_field, request, **kwargs)  # type: ignore[misc]

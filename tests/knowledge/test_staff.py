@@ -52,3 +52,8 @@ def test_an_administrator_adds_a_reviewer_on_one_page(admin_client):
     assert admin_client.post(reverse("admin:auth_user_add"), data).status_code == 302
     user = User.objects.get(username="新人")
     assert user.is_staff and user.has_perm("knowledge.review")
+
+    url = reverse("admin:auth_user_change", args=[user.pk])
+    assert "重设密码" in admin_client.get(url).text
+    assert admin_client.post(url, {"username": "新人", "is_active": "on"}).status_code == 302
+    assert not authenticate(username="新人", password=PASSWORD).has_perm("knowledge.review")
