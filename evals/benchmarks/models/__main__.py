@@ -6,10 +6,9 @@ from pathlib import Path
 
 import platformdirs
 
+from evals.benchmarks.goals import Goal, report
 from evals.benchmarks.models import cost, latency, overhead
 from evals.benchmarks.models.peers import PEERS
-
-Goal = tuple[str, float, float]  # what, the figure, and the most that it may be
 
 
 def _latency(options: argparse.Namespace) -> Iterator[Goal]:
@@ -52,12 +51,8 @@ def main() -> int:
         "--peers", type=Path, default=platformdirs.user_cache_path("moodlens") / "peers", metavar="FOLDER"
     )
     options = parser.parse_args()
-    missed = 0
-    for part in [parts[options.only]] if options.only else parts.values():
-        for what, figure, most in part(options):
-            print(f"  {what}: {figure:.3f} (at most {most}) {'met' if figure <= most else 'MISSED'}", flush=True)
-            missed += figure > most
-    return bool(missed)
+    chosen = [parts[options.only]] if options.only else parts.values()
+    return bool(sum(report(part(options)) for part in chosen))
 
 
 if __name__ == "__main__":
