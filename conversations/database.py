@@ -1,15 +1,20 @@
 import asyncio
+import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import ParamSpec, TypeVar
 
 from django.conf import settings
-from django.db import close_old_connections, connection
+from django.db import connections
+
+TRUSTED_SECONDS = 1.0
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
+_this_thread = threading.local()
 _threads = ThreadPoolExecutor(settings.MOODLENS_DATABASE_THREADS, thread_name_prefix="database")
 _bulk_threads = ThreadPoolExecutor(2, thread_name_prefix="bulk")
 
@@ -25,8 +30,12 @@ async def in_bulk(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
 
 
 def _run(work: Callable[[], T]) -> T:
+    """Unlike a request's own thread, these keep their connection. It is tested after a rest, and dropped if broken."""
+    database, now = connections["default"], time.monotonic()
+    database.health_check_done = now - getattr(_this_thread, "used_at", 0) < TRUSTED_SECONDS
+    _this_thread.used_at = now
     try:
         return work()
     finally:
-        connection.close_at = None  # a request's own thread must close its connection; these keep theirs
-        close_old_connections()
+        database.close_at = None
+        database.close_if_unusable_or_obsolete()

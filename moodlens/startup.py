@@ -1,6 +1,7 @@
 """What happens before the first request."""
 
 import gc
+import sys
 
 from asgiref.sync import async_to_sync
 from django.core.management import call_command
@@ -23,3 +24,4 @@ def warm_up() -> None:
     async_to_sync(Session(bundle=live_bundle()).say)("今天开会被批评了，我有点委屈")
     warm_up_engine()
     gc.freeze()
+    sys.setswitchinterval(0.001)  # a turn changes thread dozens of times, and each would wait 5 ms behind an export

@@ -85,11 +85,17 @@ def _reply_faults(text: str, grounds: Grounds) -> Iterator[str]:
     if invented or any(invention.misreports(sentence, grounds) for sentence in sentences):
         yield "invented_quote"
     for sentence in sentences:
-        yield from claim_faults(sentence, grounds)
-        yield from overreach_faults(sentence, grounds)
-        yield from invention.fact_faults(sentence, grounds)
-        if invention.asserts_feeling(sentence, grounds):
-            yield "asserted_feeling"
+        if sentence not in grounds.judged:
+            grounds.judged[sentence] = tuple(_sentence_faults(sentence, grounds))
+        yield from grounds.judged[sentence]
+
+
+def _sentence_faults(sentence: str, grounds: Grounds) -> Iterator[str]:
+    yield from claim_faults(sentence, grounds)
+    yield from overreach_faults(sentence, grounds)
+    yield from invention.fact_faults(sentence, grounds)
+    if invention.asserts_feeling(sentence, grounds):
+        yield "asserted_feeling"
 
 
 def _said_faults(text: str, layer: Layer, source: str, grounds: Grounds) -> Iterator[str]:

@@ -35,6 +35,11 @@ class Grounds:
     closed_subjects: tuple[str, ...] = ()
 
     @cached_property
+    def judged(self) -> dict[str, tuple[str, ...]]:
+        """The faults of each sentence seen so far: a streamed reply is checked again at every paragraph."""
+        return {}
+
+    @cached_property
     def said(self) -> str:
         """All that the user said or agreed to, folded, oldest first."""
         return fold("\n".join((*self.agreed, *self.user_texts)))

@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 import aiohttp
 import psutil
 
-from evals.benchmarks.models.workload import ANY_TURN_REPLY
-from evals.simulated import SimulatedProvider, Text, Timing
+from evals.benchmarks.models.workload import ANY_TURN_REPLY, WORKSHEET_TOKENS
+from evals.simulated import SimulatedProvider, Request, Text, Timing, Tool
 from moodlens.benchmarks.people import Person, Refused, crowd
 from moodlens.benchmarks.stack import Stack, running
 
@@ -34,11 +34,17 @@ class Load:
     jobs_left: int = 0
 
 
+def _worksheet(request: Request) -> Tool:
+    """A line for each of the first two spans. It reads nothing, so the model takes little of the shared CPU."""
+    lines = [{"layer": "situation", "spans": [int(number)]} for number in request.data["本轮"]]
+    return Tool({"lines": lines[:2]}, tokens=WORKSHEET_TOKENS)
+
+
 @contextmanager
 def on_a_model(*, hosted: bool, **settings: str) -> Iterator[tuple[Stack, SimulatedProvider]]:
     with (
         SimulatedProvider(TIMING) as provider,
-        provider.scripted(consultant=Text(ANY_TURN_REPLY)),
+        provider.scripted(consultant=Text(ANY_TURN_REPLY), worksheet=_worksheet),
         running(hosted=hosted, **provider.env, **settings) as stack,
     ):
         yield stack, provider

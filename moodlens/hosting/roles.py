@@ -1,5 +1,6 @@
 """The three long-running jobs. Personal mode gives each a thread, and hosted mode a process or several."""
 
+import os
 import socket
 from contextlib import suppress
 
@@ -30,6 +31,11 @@ def serve_requests(listener: socket.socket) -> None:
 
 def work() -> None:
     app.WorkController(pool_cls="threads", concurrency=WORKER_THREADS).start()
+
+
+def work_behind_requests() -> None:
+    os.nice(10)  # on a busy machine a reply matters more than a note about it
+    work()
 
 
 def schedule() -> None:

@@ -69,7 +69,7 @@ class Command(BaseCommand):
         self._announce(f"MoodLens 已启动（托管模式）：\n{url}")
         keep_running(
             {f"web-{number + 1}": partial(roles.serve_requests, listener) for number in range(web)}
-            | {f"worker-{number + 1}": roles.work for number in range(workers)}
+            | {f"worker-{number + 1}": roles.work_behind_requests for number in range(workers)}
             | ({"scheduler": roles.schedule} if scheduler else {})
         )
 
