@@ -13,6 +13,7 @@ from agents.state import Option, Question
 from agents.vocabulary import Layer, MoveKind
 
 MOST_DONT_KNOWS = 3
+ADDED_TO_A_CHOICE = 8
 
 
 def answers(turn: Turn) -> Iterator[Plan]:
@@ -24,11 +25,17 @@ def answers(turn: Turn) -> Iterator[Plan]:
     if turn.typed == (feeling,):
         yield from word_offer(turn, plan("start_with_feeling"))
         yield plan("start_with_feeling")
+    if hearing.dont_know and turn.focus and turn.memory.dont_knows and not turn.feelings:
+        yield plan("dont_know_but")
     if hearing.dont_know and not turn.focus:
         excusing = plan("excusing")  # “可能就是忘了” is about the other person's memory
         yield from (excusing for text in turn.typed if excusing.script.when and excusing.script.when.search(text))
         yield from _dont_know(turn)
-    if question and hearing.chosen and (len(turn.text) <= 12 or not turn.focus):
+    if (
+        question
+        and hearing.chosen
+        and (len(turn.text) <= len(hearing.chosen[0].text) + ADDED_TO_A_CHOICE or not turn.focus)
+    ):
         yield from _chosen(turn, question, hearing.chosen)
     if turn.focus:
         return
@@ -66,7 +73,9 @@ def _chosen(turn: Turn, question: Question, chosen: tuple[Option, ...]) -> Itera
     if len(chosen) > 1:
         yield plan("chose_mainly" if len(turn.feelings) == 1 else "chose_all")
     word = chosen[0].text
-    yield from prepared(question.key, word)
+    yield from prepared(question.key, word, asks=("reading", "wish"))
+    if question.key in ("weigh", "lean") and len(chosen) == 1:
+        yield replace(plan(f"chose_{question.key}", quote=turn.quote(word)), eager=True)
     ontology = turn.view.bundle.ontology
     entries = [entry for entry in ontology.by_word.get(word, ()) if entry.layer is Layer.EMOTION]
     if entries and not turn.is_heavy:

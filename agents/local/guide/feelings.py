@@ -17,7 +17,6 @@ from agents.vocabulary import Layer, MoveKind, Preference
 
 WORDS_OFFERED = 4
 LAST_TURN_TO_GUESS = 8
-_JUBILANT = ("emotion.happy", "emotion.excited", "emotion.proud")
 
 
 def several_feelings(turn: Turn) -> Iterator[Plan]:
@@ -40,34 +39,27 @@ def feeling_plans(turn: Turn, feeling: Feeling) -> Iterator[Plan]:
     scripts = phrasebook().scripts
     entry = turn.view.bundle.ontology.entries.get(feeling.code or "")
     names = [entry.id, entry.parent] if entry else []
-    if feeling.code in _JUBILANT and turn.follows_hardship and not turn.memory.glad:
-        names.insert(0, "pleasant_after_hard")
     if feeling.at_self:
         names.insert(0, "feeling_at_self")
-    if feeling.word in turn.earlier_feelings and not feeling.pleasant and not turn.is_new(names[0] if names else ""):
+    if not feeling.pleasant and not turn.is_new(names[0] if names else ""):
         names = ["feeling_again"]
     elif turn.earlier_feelings and not feeling.pleasant and feeling.word not in turn.earlier_feelings:
         names.insert(1, "feeling_shift")
-    events = [
-        clause
-        for clause in turn.clauses
-        if clause.layer is Layer.SITUATION and clause.span < feeling.span and turn.quote(clause.text)
-    ]
-    event = max(events, key=lambda clause: (clause.salience, len(clause.text)), default=None)
-    slots = {"feeling": spoken(feeling.word), "word": feeling.word, "quote": turn.quote(event.text) if event else ""}
+    slots = {"feeling": spoken(feeling.word), "word": feeling.word}
     asks = () if turn.knows(Layer.SITUATION) else ("event",)
     follows_story = not asks and 0 < len(turn.earlier_lines) <= 3 and not turn.earlier_feelings and not feeling.pleasant
     for name in (*names, "emotion.pleasant" if feeling.pleasant else "feeling"):
         if name in scripts and turn.is_new(name):
             script = scripts[name].but(asks=asks) if asks else scripts[name]
-            yield Plan(script, slots, anchor="feeling_anchor" if follows_story else "event_anchor", eager=bool(asks))
+            yield Plan(script, slots, anchor="feeling_anchor" if follows_story else "", eager=bool(asks))
 
 
 def word_offer(turn: Turn, opening: Plan, vague_word: str = "") -> Iterator[Plan]:
     if turn.state.listening or turn.is_heavy or "words" in (*turn.memory.questions, *turn.state.closed_questions):
         return
-    general = (words for key, words in fixtures.load("guide/words.yaml")["chips"].items() if key in vague_word)
-    words = turn.theme.words if turn.theme else next(general)
+    data = fixtures.load("guide/words.yaml")
+    general = (words for key, words in data["chips"].items() if key in vague_word)
+    words = turn.theme.words if turn.theme else next(general) if vague_word or not turn.lines else data["after_a_story"]
     mentioned = _mentioned_codes(turn)
     usable = [
         word

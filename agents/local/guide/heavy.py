@@ -17,6 +17,9 @@ def heavy(turn: Turn) -> Iterator[Plan]:
         if Signal.LONG_MESSAGE in turn.cues:
             yield from (replace(each, lead="heavy_outpouring", anchor="anchor") for each in particular)
             yield replace(plan("heavy_more"), lead="heavy_outpouring")
+        if turn.replies:  # they have been telling it for a while, so inviting them to begin would be deaf
+            yield from (replace(each, lead="heavy_late") for each in particular)
+            yield replace(plan("heavy_feeling" if turn.feelings else "heavy_more"), lead="heavy_late")
         yield plan("loss_news" if len(particular) < len(found) else "heavy_news")
     yield from particular
     if len(turn.feelings) > 1:

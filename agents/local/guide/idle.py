@@ -6,6 +6,7 @@ from dataclasses import replace
 from agents.local.guide.phrasebook import PATTERNS, Script, phrasebook
 from agents.local.guide.plan import Plan, plan
 from agents.local.guide.slots import listed
+from agents.local.guide.thread import recap
 from agents.local.guide.turn import Turn
 from agents.notes import Constraint
 from agents.vocabulary import Layer, MoveKind
@@ -40,6 +41,7 @@ def idle(turn: Turn) -> Iterator[Plan]:
         and all(map(PATTERNS["nod"].match, turn.typed))
         and (turn.knows(Layer.EMOTION) or turn.state.turn > 4)
     ):
+        yield from recap(turn)
         yield plan("closure")
     if turn.is_glad:
         yield plan("glad_nod")

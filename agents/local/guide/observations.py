@@ -13,6 +13,8 @@ from agents.vocabulary import Layer
 _DETAIL_BONUS = 0.1
 _LAYER_BONUS = {Layer.MEANING: 0.5, Layer.NEED: 0.5, Layer.RESPONSE: 0.1}
 _LATER_BONUS = 0.2
+_NEARLY_AS_TELLING = 0.5
+_PASSING_PENALTY = 0.7  # a keyword in a passing clause must not pull the reply away from the one that matters
 
 Scored = tuple[float, Plan]
 
@@ -62,7 +64,7 @@ def _by_entry(turn: Turn) -> Iterator[Scored]:
 
 
 def _fits(turn: Turn, script: Script, clause: Clause) -> bool:
-    if not turn.is_new(script.name) or (script.unless and script.unless.search(clause.text)):
+    if not turn.is_new(script.name) or script.is_stopped_by(clause.text):
         return False
     own = True if script.name.startswith(("response.", "body.")) else script.own
     return own is None or clause.whose is not (Whose.OTHER if own else Whose.USER)
@@ -70,4 +72,6 @@ def _fits(turn: Turn, script: Script, clause: Clause) -> bool:
 
 def _scored(turn: Turn, script: Script, clause: Clause, hit: str, bonus: float) -> Scored:
     score = script.weight + bonus + _LATER_BONUS * clause.span / len(turn.reading.clauses)
+    if turn.focus and clause.salience < turn.focus.salience - _NEARLY_AS_TELLING:
+        score -= _PASSING_PENALTY
     return score, Plan(script, {"quote": turn.quote(clause.text), "hit": turn.quote(hit)}, anchor="anchor")

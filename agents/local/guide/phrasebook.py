@@ -15,6 +15,7 @@ from agents.vocabulary import Layer, MoveKind
 PATTERNS = PatternFile("guide/patterns.yaml")
 FILES = (
     "moves",
+    "thread",
     "calibration",
     "answers",
     "talk",
@@ -38,6 +39,9 @@ class Ask(Frozen):
     unless_known: bool = False  # not asked once the draft has a line in its layer
     kind: Literal["open", "yes_no", "choice", "closure"] = "open"
     when: re.Pattern[str] | None = None  # tells an open answer from more of the story
+    like: re.Pattern[str] | None = None  # any question worded like this is this question, and is asked only once
+    moot: re.Pattern[str] | None = None  # the user has answered it before it was asked
+    then: tuple[str, ...] = ()  # what may be asked after an open answer
     options: tuple[str, ...] = ()
     after: dict[str, tuple[str, ...]] = Field(default_factory=dict)  # replies, by option, "yes", "no" or "told"
 
@@ -50,6 +54,7 @@ class Script(Frozen):
     kind: MoveKind = MoveKind.REFLECT
     asks: tuple[str, ...] = ()  # keys of questions.yaml, or questions written out
     must_ask: bool = False
+    settles: tuple[str, ...] = ()
     chips: tuple[str, ...] = ()
     when: re.Pattern[str] | None = None
     unless: re.Pattern[str] | None = None
@@ -67,12 +72,19 @@ class Script(Frozen):
         """A turn is searched once, with a clause on each line."""
         return re.compile(source, re.MULTILINE)
 
+    def is_stopped_by(self, text: str) -> bool:
+        return bool(self.unless and self.unless.search(text))
+
 
 @dataclass(frozen=True)
 class Phrasebook:
     scripts: dict[str, Script]
     files: dict[str, tuple[Script, ...]]
     questions: dict[str, Ask]
+
+    def key_of(self, question: str) -> str | None:
+        """The shared question that a wording amounts to."""
+        return next((key for key, ask in self.questions.items() if ask.like and ask.like.search(question)), None)
 
 
 @cache

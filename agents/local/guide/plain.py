@@ -6,6 +6,8 @@ from dataclasses import replace
 from agents.local.guide.feelings import word_offer
 from agents.local.guide.phrasebook import PATTERNS
 from agents.local.guide.plan import Plan, plan
+from agents.local.guide.slots import gist_of
+from agents.local.guide.thread import recap
 from agents.local.guide.turn import Turn
 from agents.reading import Clause, Whose
 from agents.vocabulary import Layer, Signal
@@ -19,6 +21,7 @@ def plain(turn: Turn) -> Iterator[Plan]:
     if turn.state.listening:
         yield plan("listening")
     if turn.is_glad:
+        yield from recap(turn)
         yield plan("glad_more" if turn.memory.glad else "glad")
     asked = [clause for clause in turn.clauses if clause.asks and not clause.quoted]
     if asked and asked[-1] is turn.clauses[-1]:
@@ -37,14 +40,9 @@ def plain(turn: Turn) -> Iterator[Plan]:
     yield from (each for each in _by_shape(turn, focus) if turn.is_new(each.script.name))
     if len(turn.memory.scripts) > 2 and PATTERNS["summing_up"].search(focus.text) and turn.is_new("story_summed_up"):
         yield plan("story_summed_up")
-    if len(turn.earlier_lines) > 2 and turn.is_new("story_pile") and focus.layer is Layer.SITUATION:
-        yield plan("story_pile")
-    if turn.theme and _has_friction(turn) and len(turn.earlier_lines) > 2 and not turn.knows(Layer.EMOTION):
-        yield from word_offer(turn, plan("unnamed"))
+    yield from _moving_on(turn, focus)
     if len(turn.text) <= SHORT_MESSAGE and turn.replies and turn.is_new("story_short"):
         yield plan("story_short")
-    if turn.memory.scripts[-1:] == ("story_more",) and focus.whose is not Whose.USER:
-        yield from by_theme(turn)
     yield plan("story_more" if turn.earlier_lines else "story_opening")
     yield plan("just_ask")
     yield plan("listening")
@@ -52,32 +50,40 @@ def plain(turn: Turn) -> Iterator[Plan]:
 
 
 def by_theme(turn: Turn) -> Iterator[Plan]:
-    """It speaks of the whole, so it opens a topic, or stands in once more when a message offers nothing at all."""
+    """It speaks of the whole, so it only opens a topic."""
     theme = turn.theme
-    if not (theme and turn.focus) or turn.is_glad or theme.name in turn.memory.scripts[-3:]:
+    opens = theme and turn.focus and not (turn.is_glad or turn.earlier_lines)
+    if theme and opens and (_has_friction(turn) or not theme.needs_friction):
+        about = next((clause.text for clause in turn.clauses if theme.when and theme.when.search(clause.text)), "")
+        yield Plan(theme, {"quote": turn.quote(about)}, anchor="anchor")
+
+
+def _moving_on(turn: Turn, focus: Clause) -> Iterator[Plan]:
+    """Where facts only pile up, give the user something to choose between."""
+    if turn.state.listening or turn.is_glad or not turn.earlier_lines:
         return
-    if _has_friction(turn) or not theme.needs_friction:
-        yield Plan(theme, in_order=True, anchor="theme_anchor" if turn.earlier_lines else "")
+    first, second = gist_of(turn), turn.quote(focus.text)
+    if "moment" not in turn.settled and len(second) > SHORT_MESSAGE and first not in turn.text:
+        yield replace(plan("story_weigh", first=first, second=second), eager=True)
+    if len(turn.replies) > 1 and not turn.knows(Layer.EMOTION):
+        yield from word_offer(turn, plan("unnamed"))
+    yield from recap(turn)
 
 
 def _by_shape(turn: Turn, focus: Clause) -> Iterator[Plan]:
-    is_deed = focus.whose is Whose.USER and PATTERNS["deed"].search(focus.text)
+    is_deed = focus.whose is Whose.USER and PATTERNS["deed"].search(focus.text) and "说" not in focus.text
     if is_deed and turn.earlier_lines and not turn.knows(Layer.EMOTION):
         yield plan("story_my_act")
     is_own = focus.whose is not Whose.OTHER and not focus.quoted
     if focus.layer in _BY_LAYER and is_own and len(focus.text) > SHORT_MESSAGE:
         yield plan(_BY_LAYER[focus.layer])
     told = [clause for clause in turn.clauses if clause.salience and len(clause.text) > 3 and turn.quote(clause.text)]
-    mine = [clause.text for clause in told if clause.whose is Whose.USER and clause.text.startswith("我")]
-    theirs = [clause.text for clause in told if clause.whose is Whose.OTHER and clause.people and not clause.quoted]
-    if mine and theirs:
-        yield plan("story_both_sides", first=turn.quote(mine[-1]), second=turn.quote(theirs[-1]))
     if turn.knows(Layer.EMOTION) or turn.earlier_lines:
         return
     events = [turn.quote(clause.text) for clause in told if clause.layer in (Layer.SITUATION, Layer.RESPONSE)]
     if len(events) > 1 and events[-1] == turn.quote(told[-1].text):
         yield plan("story_span", first=events[0], quote=events[-1])
-    if focus.text in theirs and "我" not in turn.text:
+    if focus.whose is Whose.OTHER and focus.people and not focus.quoted and "我" not in turn.text:
         yield plan("story_of_other")
 
 

@@ -44,6 +44,8 @@ def _direct(turn: Turn) -> Iterator[Plan]:
         return
     if (cue := cues.get(Signal.ASKS_DECISION)) and cue.clauses[-1].whose is not Whose.OTHER:
         yield from _laid_out(turn, deciding=True)
+        if not (turn.is_new("decision") and turn.is_new("do_or_not")):
+            yield plan("pressed")
         yield plan("decision", quote=turn.quote(cue.clauses[-1].text))
     if cue := cues.get(Signal.ASKS_MOTIVE):
         yield plan("motive", person=slot(cue.first) or "")
@@ -74,9 +76,12 @@ def _laid_out(turn: Turn, *, deciding: bool) -> Iterator[Plan]:
         *(part for line in turn.earlier_lines for part in line.text.split("，")),
         *(clause.link + clause.text for clause in turn.clauses if not clause.asks),
     ]
-    if sides := PATTERNS["contrast"].search(turn.text):
-        yield from _pair(turn, "decision_sides", sides["first"], sides["second"])
+    for text in (turn.text, *(line.text for line in reversed(turn.earlier_lines))):
+        if (sides := PATTERNS["contrast"].search(text)) and turn.is_new("decision_sides"):
+            yield from _pair(turn, "decision_sides", sides["first"], sides["second"])
     if deciding:
+        if (cue := turn.cues.get(Signal.ASKS_DECISION)) and cue.first and turn.is_new("do_or_not"):
+            yield plan("do_or_not", first=turn.quote(cue.first))
         return
     found = (match["option"] for text in told if (match := PATTERNS["option"].search(text)))
     options = list(dict.fromkeys(filter(turn.quote, found)))

@@ -14,6 +14,7 @@ from agents.vocabulary import MoveKind
 def corrections(turn: Turn) -> Iterator[Plan]:
     hearing = turn.hearing
     if hearing.calibration is Calibration.ALREADY_ANSWERED:
+        yield replace(plan("already_answered_again" if turn.focus else "already_answered"), quiet_for=2)
         yield replace(plan("already_answered"), quiet_for=2)
     if hearing.calibration is Calibration.RATHER_NOT_ANSWER:
         yield replace(plan("rather_not"), quiet_for=1)
@@ -47,6 +48,8 @@ def corrections(turn: Turn) -> Iterator[Plan]:
 
 def requests(turn: Turn) -> Iterator[Plan]:
     hearing = turn.hearing
+    if hearing.listening and turn.focus:
+        yield replace(plan("listening"), lead="listen_on_briefly")
     if hearing.listening or (hearing.listening is False and not turn.focus):
         yield plan("listen_on" if hearing.listening else "listen_off")
     if hearing.preference and not turn.focus:

@@ -15,7 +15,7 @@ COMPARED_LENGTH = 60
 
 def common_slots(turn: Turn) -> dict[str, str]:
     events = turn.earlier(Layer.SITUATION, Layer.RESPONSE)
-    gist = _gist(turn, events[:OPENING_EVENTS])
+    gist = gist_of(turn)
     last_reply = turn.replies[-1].text if turn.replies else ""
     candidates = (*_akin(turn, events), gist, *events[:OPENING_EVENTS])
     earlier = next((event for event in candidates if event not in last_reply), "")
@@ -42,10 +42,14 @@ def listed(labels: Iterable[str]) -> str:
     return "、".join(labels)
 
 
-def _gist(turn: Turn, events: list[str]) -> str:
-    """The clause that best stands for what happened: a known kind of situation, else something completed."""
+def gist_of(turn: Turn) -> str:
+    """What the topic's first line says happened: whole if it is short enough, else its fullest clause."""
+    first = next((line.text for line in turn.earlier_lines if line.layer in (Layer.SITUATION, Layer.RESPONSE)), "")
     named = turn.view.bundle.ontology.named_by
-    return max(events, key=lambda text: (bool(named(Layer.SITUATION, text)), "了" in text, len(text)), default="")
+    clauses = filter(turn.quote, first.split("，"))
+    return turn.quote(first) or max(
+        clauses, key=lambda text: (bool(named(Layer.SITUATION, text)), len(text)), default=""
+    )
 
 
 def _akin(turn: Turn, events: list[str]) -> list[str]:

@@ -6,20 +6,18 @@ from dataclasses import replace
 from agents.local.guide.feelings import feeling_plans, may_guess, several_feelings, word_offer
 from agents.local.guide.heavy import heavy
 from agents.local.guide.observations import observations
-from agents.local.guide.phrasebook import PATTERNS, phrasebook
+from agents.local.guide.phrasebook import PATTERNS
 from agents.local.guide.plain import by_theme, plain
-from agents.local.guide.plan import Plan, plan, prepared
+from agents.local.guide.plan import Plan, plan
+from agents.local.guide.thread import answer_told, recap, steps
 from agents.local.guide.turn import Turn
 from agents.notes import Constraint
-from agents.reading import Whose, slot
+from agents.reading import slot
 from agents.vocabulary import Layer, Signal
 
 STRONG = 1.4  # an observation this telling comes before a named feeling or a weaker signal
-CLAUSES_OF_AN_ANSWER = 3
+_WHOLE_MESSAGE = (Signal.PASTED_CHAT, Signal.SARCASM, Signal.TORN)
 _LEADING = (
-    Signal.PASTED_CHAT,
-    Signal.SARCASM,
-    Signal.TORN,
     Signal.UNSAID,
     Signal.MISMATCH,
     Signal.EXPECTATION,
@@ -29,7 +27,6 @@ _LEADING = (
 )
 _FOLLOWING = (Signal.SELF_BLAME, Signal.WISH)
 _TRAILING = (Signal.BODY, Signal.ALWAYS, Signal.COMPARISON, Signal.OTHERS_FEELING)
-_ABOUT_OTHERS = ("moment", "act", "recent", "event")  # questions that someone else's words or deeds can answer
 
 
 def story(turn: Turn) -> Iterator[Plan]:
@@ -39,7 +36,7 @@ def story(turn: Turn) -> Iterator[Plan]:
         yield from heavy(turn)
         return
     for each in _particular(turn):
-        if turn.is_new(each.script.name):
+        if turn.is_new(each.script.name) or (each.script.settles and each.script.name != turn.memory.scripts[-1]):
             yield _for_outpouring(turn, each) if Signal.LONG_MESSAGE in turn.cues else each
     yield from plain(turn)
 
@@ -55,14 +52,21 @@ def _for_outpouring(turn: Turn, each: Plan) -> Plan:
 
 
 def _particular(turn: Turn) -> Iterator[Plan]:
-    """Each of these is made once on a topic."""
+    """Each of these is made once on a topic, but for the user's own steps, which may come again."""
     found = observations(turn)
     if Signal.LONG_MESSAGE in turn.cues:  # its markers are many and mostly incidental
         yield from (replace(each, tail="feeling_noted") for score, each in found if score >= STRONG)
-    if not turn.is_glad:
+    if any(line.layer is Layer.NEED for line in turn.view.fresh_items):
+        yield from recap(turn)
+    if not turn.is_glad and not any(feeling.pleasant for feeling in turn.feelings):
+        yield from _signalled(turn, _WHOLE_MESSAGE)
+        if turn.replies or not any(score >= STRONG for score, _ in found):
+            yield from steps(turn)
         yield from _signalled(turn, _LEADING)
+    if not turn.feelings:
+        yield from answer_told(turn)
     yield from several_feelings(turn)
-    if not (turn.is_glad or turn.feelings):
+    if not (turn.is_glad or turn.feelings or Signal.LONG_MESSAGE in turn.cues):
         if match := PATTERNS["own_distinction"].search("，".join(turn.typed)):
             yield plan("own_distinction", second=turn.quote(match["second"]))
         yield from _link(turn)
@@ -73,7 +77,6 @@ def _particular(turn: Turn) -> Iterator[Plan]:
             yield from _observed(turn, [replace(each, tail="feeling_noted") if named and not turn.is_glad else each])
     for feeling in named:
         yield from feeling_plans(turn, feeling)
-    yield from _answer_told(turn)
     if not turn.is_glad:
         yield from _signalled(turn, _FOLLOWING)
     yield from _observed(turn, [each for score, each in found if 1 <= score < STRONG])
@@ -82,10 +85,10 @@ def _particular(turn: Turn) -> Iterator[Plan]:
             yield from word_offer(turn, plan("vague", feeling=feeling.word), feeling.word)
     if not turn.is_glad:
         yield from _signalled(turn, _TRAILING)
-    if not turn.earlier_lines:
-        yield from by_theme(turn)
+    yield from recap(turn) if turn.may_close else ()
+    yield from by_theme(turn)
     if not turn.state.listening:
-        yield from _observed(turn, [each for score, each in found if score < 1])
+        yield from _observed(turn, [each for score, each in found if 0 < score < 1])
     if not turn.is_glad and (match := PATTERNS["contrast"].search(turn.text)):
         yield plan("contrast", first=turn.quote(match["first"]), second=turn.quote(match["second"]))
 
@@ -107,7 +110,7 @@ def _signalled(turn: Turn, signals: tuple[Signal, ...]) -> Iterator[Plan]:
         elif signal is Signal.BODY:
             slots["quote"] = first
         made = plan(signal, **slots)
-        if not (made.script.unless and made.script.unless.search(cue.clauses[0].text)):
+        if not made.script.is_stopped_by(cue.clauses[0].text):
             yield made
 
 
@@ -131,19 +134,3 @@ def _link(turn: Turn) -> Iterator[Plan]:
                 if word[0] in earlier and earlier not in quote and quote not in earlier:
                     yield plan("link", hit=word[0], earlier=earlier, quote=quote)
                     return
-
-
-def _answer_told(turn: Turn) -> Iterator[Plan]:
-    """The story answers the open question that the last reply asked."""
-    if turn.is_glad or turn.feelings or len(turn.clauses) > CLAUSES_OF_AN_ANSWER:
-        return
-    key = turn.state.question.key if turn.state.question else ""
-    ask = phrasebook().questions.get(key)
-    for clause in reversed(turn.clauses):
-        if key not in _ABOUT_OTHERS and (clause.quoted or clause.whose is Whose.OTHER):
-            continue
-        names_moment = PATTERNS["names_moment"].search(clause.text)
-        if names_moment or (ask and ask.when and ask.when.search(clause.link + clause.text)):
-            quote = turn.quote(clause.text[names_moment.end() :] if names_moment else clause.text)
-            for each in prepared("moment" if names_moment else key, "told", asks=("closure", "feeling", "wish")):
-                yield replace(each, slots={"quote": quote})

@@ -1,5 +1,6 @@
 """What the guide knows when it chooses a reply, and what it may do."""
 
+import re
 from functools import cached_property
 from zlib import crc32
 
@@ -16,6 +17,9 @@ LONGEST_QUOTE = 24
 RECENT_LINES = 24
 REPLIES_BETWEEN_LIMITS = 4
 THEME_READ = 60
+STEPS_READ = 200
+DONT_KNOWS_BEFORE_QUIET = 2
+LINES_OF_A_STORY = 4
 _TROUBLES = ("situation.treated", "situation.relationship", "situation.demands", "situation.loss")
 
 
@@ -75,6 +79,21 @@ class Turn:
     def typed(self) -> tuple[str, ...]:
         """Every span of this turn, folded but otherwise as typed."""
         return tuple(fold(span.text) for span in self.view.spans)
+
+    @cached_property
+    def steps(self) -> tuple[tuple[Script, re.Match[str]], ...]:
+        """The sentences of this turn that take the story a step further, with the scripts that answer them."""
+        own = "，".join(self.typed[clause.span - 1] for clause in self.clauses if not clause.quoted)[-STEPS_READ:]
+        own = PATTERNS["particle"].sub("", own)
+        found = ((script, script.when and script.when.search(own)) for script in phrasebook().files["thread"])
+        return tuple((script, match) for script, match in found if match and not script.is_stopped_by(own))
+
+    @cached_property
+    def settled(self) -> tuple[str, ...]:
+        """The questions not to ask on this topic: those asked before, and those the user answered unasked."""
+        moot = (key for key, ask in phrasebook().questions.items() if ask.moot and ask.moot.search(self.text))
+        taken = (key for script, _ in self.steps for key in script.settles)
+        return tuple(dict.fromkeys((*self.memory.questions, *taken, *moot)))
 
     @cached_property
     def feelings(self) -> tuple[Feeling, ...]:
@@ -144,7 +163,7 @@ class Turn:
         known = phrasebook().scripts.get(self.memory.theme)
         text = self.text[:THEME_READ] if len(self.memory.scripts) < 2 and Signal.PASTED_CHAT not in self.cues else ""
         themes = (each for each in phrasebook().files["themes"] if each.when and each.when.search(text))
-        return known or next((each for each in themes if not (each.unless and each.unless.search(text))), None)
+        return known or next((each for each in themes if not each.is_stopped_by(text)), None)
 
     @cached_property
     def is_heavy(self) -> bool:
@@ -200,6 +219,8 @@ class Turn:
             return False
         if Constraint.NO_QUESTION in self.constraints or self.view.notes.mood in (Mood.POURING, Mood.STRAINED):
             return False
+        if self.memory.dont_knows >= DONT_KNOWS_BEFORE_QUIET and len(self.lines) < LINES_OF_A_STORY:
+            return False  # the guide has promised to stop asking
         if self.is_heavy:
             return len(self.replies) >= 2 and not self.asked_within(3)
         return Preference.FEWER_QUESTIONS not in self.preferences or not self.asked_within(3)

@@ -96,9 +96,8 @@ class Voice:
 
     def _lead(self) -> Wording:
         turn = self.turn
-        unanswered = (
-            turn.hearing.dont_know and turn.state.question and turn.focus and self.script.kind is not MoveKind.ANSWER
-        )
+        moves_past_it = self.script.kind not in (MoveKind.ANSWER, MoveKind.LISTEN)
+        unanswered = turn.hearing.dont_know and turn.state.question and turn.focus and moves_past_it
         return self._first(self.plan.lead or ("dont_know_aside" if unanswered else ""))
 
     def _anchor(self, body: Wording) -> Wording:
@@ -106,9 +105,7 @@ class Voice:
         if not self.plan.anchor or turn.is_brief or slots_of(body.template) & _QUOTING:
             return Wording()
         # Quoting the whole of a message back would be parroting, and doing it every turn a tic.
-        picks_out = self.plan.anchor in ("feeling_anchor", "theme_anchor") or len(self.slots["quote"]) + 4 < len(
-            turn.text
-        )
+        picks_out = self.plan.anchor == "feeling_anchor" or len(self.slots["quote"]) + 4 < len(turn.text)
         quoted_last = bool(turn.replies) and "“" in turn.replies[-1].text
         return self._first(self.plan.anchor) if picks_out and (self.plan.lead or not quoted_last) else Wording()
 
@@ -143,36 +140,42 @@ class Voice:
                 question=Question(kind="choice", key="start", options=options), chips=(*self.script.chips, way_out)
             )
         # Two questions running are allowed, but most moves can stand without one.
-        rests = turn.asked_within(1) and not (plan.eager or self.script.must_ask) and turn.seed % 3
+        rests = turn.asked_within(1) and not (plan.eager or self.script.must_ask) and turn.seed % 3 == 0
         if not turn.may_ask or rests or plan.quiet_for:
             return Ending()
         return next(self._questions(), Ending())
 
     def _questions(self) -> Iterator[Ending]:
-        turn = self.turn
-        opening = ("scene",) if self.script.asks and not turn.replies and not turn.is_glad else ()
-        for entry in (*self.script.asks, *opening):
-            ask = phrasebook().questions.get(entry) or Ask(ways=(entry,))
-            key = entry if entry in phrasebook().questions else self.script.name
-            if key in turn.state.closed_questions or (key in turn.memory.questions and ask.kind != "closure"):
-                continue
-            if turn.state.turn < ask.from_turn or (ask.unless_known and ask.layer and turn.knows(ask.layer)):
-                continue
-            if ask.kind == "closure" and not turn.may_close:
-                continue
-            if ask.kind == "open" and turn.view.notes.mood is Mood.DRAINED:
-                continue
+        """The script's own questions, then whichever step of the story is still open."""
+        turn, book = self.turn, phrasebook()
+        open_ended = self.script.asks and self.script.kind is not MoveKind.ANSWER and not turn.is_heavy
+        onward = fixtures.load("guide/words.yaml")["onward"]["glad" if turn.is_glad else "plain"] if open_ended else ()
+        for entry in (*self.script.asks, *onward):
+            key = entry if entry in book.questions else book.key_of(entry) or self.script.name
+            ask = book.questions.get(key) or Ask(ways=())
             options = tuple(Option(text=(fill(option, self.slots) or "").strip("“”")) for option in ask.options)
-            if all(option.text for option in options) and (wording := next(self._wordings(ask.ways), None)):
-                question = Question(kind=ask.kind, key=key, options=options, layer=ask.layer)
-                yield Ending(wording, question, tuple(option.text for option in options))
+            if self._is_open(key, ask) and all(option.text for option in options):
+                for wording in self._wordings(ask.ways if entry == key else (entry,)):
+                    question = Question(kind=ask.kind, key=key, options=options, layer=ask.layer)
+                    yield Ending(wording, question, tuple(option.text for option in options))
+
+    def _is_open(self, key: str, ask: Ask) -> bool:
+        turn = self.turn
+        if ask.kind == "closure":
+            return turn.may_close
+        return not (
+            key in (*turn.state.closed_questions, *turn.settled)
+            or turn.state.turn < ask.from_turn
+            or (ask.unless_known and ask.layer and turn.knows(ask.layer))
+            or (ask.kind == "open" and turn.view.notes.mood is Mood.DRAINED)
+        )
 
     def _move(self, parts: Sequence[Wording], ending: Ending) -> Move:
         turn, plan, memory, question = self.turn, self.plan, self.turn.memory, ending.question
         name = self.script.name
         remembered = memory.but(
             scripts=(*(each for each in memory.scripts if each != name), name),
-            questions=tuple(dict.fromkeys((*memory.questions, question.key))) if question else memory.questions,
+            questions=tuple(dict.fromkeys((*turn.settled, question.key))) if question else turn.settled,
             phrasings=tuple(dict.fromkeys((*self.used, *(part.checksum for part in parts if part.template)))),
             dont_knows=memory.dont_knows + turn.hearing.dont_know,
             theme=turn.theme.name if turn.theme else "",
