@@ -31,11 +31,7 @@ def answers(turn: Turn) -> Iterator[Plan]:
         excusing = plan("excusing")  # “可能就是忘了” is about the other person's memory
         yield from (excusing for text in turn.typed if excusing.script.when and excusing.script.when.search(text))
         yield from _dont_know(turn)
-    if (
-        question
-        and hearing.chosen
-        and (len(turn.text) <= len(hearing.chosen[0].text) + ADDED_TO_A_CHOICE or not turn.focus)
-    ):
+    if question and hearing.chosen and _only_chooses(turn):
         yield from _chosen(turn, question, hearing.chosen)
     if turn.focus:
         return
@@ -54,6 +50,14 @@ def answers(turn: Turn) -> Iterator[Plan]:
     agrees = hearing.calibration is Calibration.CONFIRM or hearing.answer
     if agrees and turn.lines and not (turn.is_heavy or turn.is_glad) and turn.replies[-1].move is not MoveKind.ANSWER:
         yield plan("confirm")
+
+
+def _only_chooses(turn: Turn) -> bool:
+    """Feelings in their own words, or more story, are taken up as that instead."""
+    chosen = turn.hearing.chosen
+    if turn.feelings and not any(option.text in turn.text for option in chosen):
+        return False
+    return not turn.focus or len(turn.text) <= len(chosen[0].text) + ADDED_TO_A_CHOICE
 
 
 def _dont_know(turn: Turn) -> Iterator[Plan]:

@@ -17,6 +17,7 @@ from agents.vocabulary import Layer, MoveKind, Preference
 
 WORDS_OFFERED = 4
 LAST_TURN_TO_GUESS = 8
+BARE_FEELING = 20  # a longer message may name its own cause, which the opening event then is not
 
 
 def several_feelings(turn: Turn) -> Iterator[Plan]:
@@ -47,7 +48,7 @@ def feeling_plans(turn: Turn, feeling: Feeling) -> Iterator[Plan]:
         names.insert(1, "feeling_shift")
     slots = {"feeling": spoken(feeling.word), "word": feeling.word}
     asks = () if turn.knows(Layer.SITUATION) else ("event",)
-    follows_story = not asks and 0 < len(turn.earlier_lines) <= 3 and not turn.earlier_feelings and not feeling.pleasant
+    follows_story = not asks and turn.earlier_lines and not turn.earlier_feelings and len(turn.text) <= BARE_FEELING
     for name in (*names, "emotion.pleasant" if feeling.pleasant else "feeling"):
         if name in scripts and turn.is_new(name):
             script = scripts[name].but(asks=asks) if asks else scripts[name]

@@ -37,7 +37,7 @@ def idle(turn: Turn) -> Iterator[Plan]:
     if later and turn.is_new("later_offer") and Constraint.STAY_ON_TOPIC not in turn.constraints:
         yield replace(plan("later_offer", topics=listed(later)), chips=later)
     if (
-        turn.may_close
+        turn.view.may_offer_closure
         and all(map(PATTERNS["nod"].match, turn.typed))
         and (turn.knows(Layer.EMOTION) or turn.state.turn > 4)
     ):

@@ -10,6 +10,7 @@ from agents.local.guide.turn import Turn
 from agents.reading import Clause, Whose
 from agents.vocabulary import Layer
 
+STRONG = 1.4  # an observation this telling comes before a named feeling or a weaker signal
 _DETAIL_BONUS = 0.1
 _LAYER_BONUS = {Layer.MEANING: 0.5, Layer.NEED: 0.5, Layer.RESPONSE: 0.1}
 _LATER_BONUS = 0.2
@@ -72,6 +73,6 @@ def _fits(turn: Turn, script: Script, clause: Clause) -> bool:
 
 def _scored(turn: Turn, script: Script, clause: Clause, hit: str, bonus: float) -> Scored:
     score = script.weight + bonus + _LATER_BONUS * clause.span / len(turn.reading.clauses)
-    if turn.focus and clause.salience < turn.focus.salience - _NEARLY_AS_TELLING:
+    if script.weight < STRONG and turn.focus and clause.salience < turn.focus.salience - _NEARLY_AS_TELLING:
         score -= _PASSING_PENALTY
     return score, Plan(script, {"quote": turn.quote(clause.text), "hit": turn.quote(hit)}, anchor="anchor")

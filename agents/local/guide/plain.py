@@ -63,9 +63,15 @@ def _moving_on(turn: Turn, focus: Clause) -> Iterator[Plan]:
     if turn.state.listening or turn.is_glad or not turn.earlier_lines:
         return
     first, second = gist_of(turn), turn.quote(focus.text)
-    if "moment" not in turn.settled and len(second) > SHORT_MESSAGE and first not in turn.text:
+    theirs = [
+        text for text in turn.earlier(Layer.SITUATION) if PATTERNS["spoke"].search(text) and text[0] not in "我俺"
+    ]
+    if theirs and focus.text.startswith(("我", "俺")) and focus.whose is Whose.USER and turn.is_new("story_both_sides"):
+        yield plan("story_both_sides", first=theirs[-1], second=second)
+    is_new_scene = PATTERNS["new_scene"].match(turn.text) and len(second) > SHORT_MESSAGE and first not in turn.text
+    if is_new_scene and "moment" not in turn.settled:
         yield replace(plan("story_weigh", first=first, second=second), eager=True)
-    if len(turn.replies) > 1 and not turn.knows(Layer.EMOTION):
+    if len(turn.replies) > 1 and not turn.knows(Layer.EMOTION) and not turn.asked_within(1):
         yield from word_offer(turn, plan("unnamed"))
     yield from recap(turn)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from agents.local.guide.feelings import feeling_plans, may_guess, several_feelings, word_offer
 from agents.local.guide.heavy import heavy
-from agents.local.guide.observations import observations
+from agents.local.guide.observations import STRONG, observations
 from agents.local.guide.phrasebook import PATTERNS
 from agents.local.guide.plain import by_theme, plain
 from agents.local.guide.plan import Plan, plan
@@ -15,7 +15,6 @@ from agents.notes import Constraint
 from agents.reading import slot
 from agents.vocabulary import Layer, Signal
 
-STRONG = 1.4  # an observation this telling comes before a named feeling or a weaker signal
 _WHOLE_MESSAGE = (Signal.PASTED_CHAT, Signal.SARCASM, Signal.TORN)
 _LEADING = (
     Signal.UNSAID,
@@ -56,7 +55,7 @@ def _particular(turn: Turn) -> Iterator[Plan]:
     found = observations(turn)
     if Signal.LONG_MESSAGE in turn.cues:  # its markers are many and mostly incidental
         yield from (replace(each, tail="feeling_noted") for score, each in found if score >= STRONG)
-    if any(line.layer is Layer.NEED for line in turn.view.fresh_items):
+    if turn.replies and any(line.layer is Layer.NEED for line in turn.view.fresh_items):
         yield from recap(turn)
     if not turn.is_glad and not any(feeling.pleasant for feeling in turn.feelings):
         yield from _signalled(turn, _WHOLE_MESSAGE)
@@ -85,7 +84,7 @@ def _particular(turn: Turn) -> Iterator[Plan]:
             yield from word_offer(turn, plan("vague", feeling=feeling.word), feeling.word)
     if not turn.is_glad:
         yield from _signalled(turn, _TRAILING)
-    yield from recap(turn) if turn.may_close else ()
+    yield from recap(turn) if turn.view.may_offer_closure else ()
     yield from by_theme(turn)
     if not turn.state.listening:
         yield from _observed(turn, [each for score, each in found if 0 < score < 1])

@@ -20,7 +20,6 @@ THEME_READ = 60
 STEPS_READ = 200
 DONT_KNOWS_BEFORE_QUIET = 2
 LINES_OF_A_STORY = 4
-_TROUBLES = ("situation.treated", "situation.relationship", "situation.demands", "situation.loss")
 
 
 class Turn:
@@ -165,27 +164,17 @@ class Turn:
         themes = (each for each in phrasebook().files["themes"] if each.when and each.when.search(text))
         return known or next((each for each in themes if not each.is_stopped_by(text)), None)
 
-    @cached_property
+    @property
     def is_heavy(self) -> bool:
-        return self.state.heavy or self.memory.heavy or PATTERNS["death"].search(self.text) is not None
+        return self.state.heavy
 
     @cached_property
     def is_glad(self) -> bool:
         if self.is_heavy or Signal.SARCASM in self.cues or any(not each.pleasant for each in self.feelings):
             return False
-        if not self.feelings:
-            troubles = [code for code in self.reading.codes if code in _TROUBLES]
-            if PATTERNS["turns_sour"].search(self.text) or (troubles and not self._is_cheerful):
-                return False
-            if Signal.LONG_MESSAGE in self.cues or PATTERNS["spoiler"].search(self.text):
-                return self.memory.glad
-        return self.memory.glad or (self._is_cheerful and not self.follows_hardship)
-
-    @property
-    def _is_cheerful(self) -> bool:
-        """A wider net than the record's: it sets only the tone of the reply."""
-        typed = "".join(message.text for message in self.state.waiting)
-        return Signal.PLEASANT in self.cues or PATTERNS["cheer"].search(fold(typed)) is not None
+        if not self.feelings and PATTERNS["turns_sour"].search(self.text):
+            return False
+        return self.memory.glad or (Signal.PLEASANT in self.cues and (bool(self.feelings) or not self.follows_hardship))
 
     @property
     def follows_hardship(self) -> bool:
@@ -200,11 +189,6 @@ class Turn:
     @property
     def is_brief(self) -> bool:
         return Preference.SHORTER in self.preferences or self.view.notes.mood is Mood.DRAINED
-
-    @property
-    def may_close(self) -> bool:
-        """The harness allows for the heavy news that it knows of; the guide may have caught more."""
-        return self.view.may_offer_closure and (self.state.heavy or not self.is_heavy)
 
     @property
     def may_own_limit(self) -> bool:

@@ -17,7 +17,7 @@ from agents.validators import check_reply
 from agents.vocabulary import Layer, MoveKind, Preference
 
 WORDINGS_TRIED = 3
-_QUOTING = frozenset({"quote", "hit", "first", "second", "earlier"})
+_QUOTING = frozenset({"quote", "hit", "first", "second", "earlier", "known"})
 
 
 @dataclass(frozen=True)
@@ -148,7 +148,8 @@ class Voice:
     def _questions(self) -> Iterator[Ending]:
         """The script's own questions, then whichever step of the story is still open."""
         turn, book = self.turn, phrasebook()
-        open_ended = self.script.asks and self.script.kind is not MoveKind.ANSWER and not turn.is_heavy
+        fixed = self.script.must_ask or self.script.kind is MoveKind.ANSWER or turn.is_heavy
+        open_ended = self.script.asks and not fixed
         onward = fixtures.load("guide/words.yaml")["onward"]["glad" if turn.is_glad else "plain"] if open_ended else ()
         for entry in (*self.script.asks, *onward):
             key = entry if entry in book.questions else book.key_of(entry) or self.script.name
@@ -162,10 +163,11 @@ class Voice:
     def _is_open(self, key: str, ask: Ask) -> bool:
         turn = self.turn
         if ask.kind == "closure":
-            return turn.may_close
+            return turn.view.may_offer_closure
         return not (
             key in (*turn.state.closed_questions, *turn.settled)
             or turn.state.turn < ask.from_turn
+            or (key == "feeling" and "words" in turn.settled)
             or (ask.unless_known and ask.layer and turn.knows(ask.layer))
             or (ask.kind == "open" and turn.view.notes.mood is Mood.DRAINED)
         )

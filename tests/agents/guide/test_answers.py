@@ -29,7 +29,7 @@ async def test_an_accepted_guess_is_built_on(chat):
         (["我只知道现在很难受", "都不是"], "chose_none"),
         (["我只知道现在很难受", "不知道", "有一阵了"], "after_since"),
         (["经理当着全组的面批了我", "后一个"], "after_words_or_audience"),
-        (["她们去爬山没叫我", "最过不去的是那张合照"], "after_moment"),
+        (["她们去爬山没叫我", "最过不去的是那张合照"], "named_point"),
         (["她们去爬山没叫我", "这个我不想回答"], "rather_not"),
         (["她们去爬山没叫我", "我刚才已经说过了"], "already_answered"),
         (["小敏答应来我婚礼结果没来", "不是小敏 是阿芳"], "mend"),

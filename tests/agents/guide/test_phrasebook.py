@@ -16,9 +16,9 @@ STATEMENTS = [
     *(way for ask in BOOK.questions.values() for ways in ask.after.values() for way in ways),
 ]
 QUESTIONS = [*WRITTEN_OUT, *(way for ask in BOOK.questions.values() for way in ask.ways)]
-CLAUSE_SLOTS = ("quote", "hit", "first", "second", "earlier", "latest", "known", "wish", "topics")
+CLAUSE_SLOTS = ("quote", "hit", "first", "second", "earlier", "latest", "known", "wish", "topics", "event", "thought")
 SLOTS = dict.fromkeys(CLAUSE_SLOTS, "那件事没弄好") | dict.fromkeys(
-    ("feeling", "word", "earlier_feeling", "guess"), "烦"
+    ("feeling", "word", "earlier_feeling", "guess", "felt"), "烦"
 )
 SLOTS["person"] = "小周"
 
@@ -64,7 +64,7 @@ def test_a_choice_names_its_options_in_order():
 
 def test_general_phrasing_passes_the_validators_whatever_the_story():
     grounds = Grounds(ontology=baseline_ontology(), user_texts=("那件事没弄好，小周也在，我很烦",))
-    files = ("moves", "calibration", "answers", "talk", "feelings", "small-words")
+    files = ("moves", "thread", "calibration", "answers", "talk", "feelings", "small-words")
     ways = [*(way for file in files for script in BOOK.files[file] for way in script.says), *QUESTIONS]
     assert {way: reasons for way in ways if (reasons := check_reply(fill(way, SLOTS), grounds))} == {}
 

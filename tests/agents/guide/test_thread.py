@@ -1,0 +1,46 @@
+"""The guide follows the user's own line of thought before any keyword."""
+
+import pytest
+
+OPENING = "周末部门聚餐，主管坐在我对面"
+
+
+@pytest.mark.parametrize(
+    ("text", "script", "quoted"),
+    [
+        ("我气的是他连个招呼都没有", "named_point", "他连个招呼都没有"),
+        ("一边是我的工作 一边是家里的老人", "two_sides", "家里的老人"),
+        ("就想说 你自己来试试", "would_say", "你自己来试试"),
+        ("怕我爸跟着操心", "fear_for_someone", "怕我爸跟着操心"),
+        ("怕转不了正", "fear_of", "怕转不了正"),
+        ("我打算周一去找他谈谈", "next_step", "去找他谈谈"),
+        ("好像我在不在都一样", "as_if", "好像我在不在都一样"),
+    ],
+)
+async def test_a_step_is_taken_up_in_the_users_words(chat, text, script, quoted):
+    assert quoted in await chat.tell(OPENING, text)
+    assert chat.script == script
+
+
+@pytest.mark.parametrize("text", ["他打算下个月辞职", "他说怕我多想"])
+async def test_someone_elses_step_is_not_the_users(chat, text):
+    await chat.tell(OPENING, text)
+    assert chat.script not in ("next_step", "fear_of", "fear_for_someone")
+
+
+async def test_no_family_of_question_is_asked_twice_or_after_its_answer(chat):
+    asked = []
+    for text in (OPENING, "最过不去的是他没看我一眼", "我很生气", "回家还在想", "饭也没吃几口", "也很难过"):
+        await chat.tell(text)
+        asked += [chat.state.question.key] if chat.state.question else []
+    assert len(asked) == len(set(asked)) > 1
+    assert "moment" not in asked[1:]
+
+
+async def test_someone_who_has_told_nobody_is_not_asked_whether_they_have(chat):
+    assert "说过吗" not in await chat.tell("上周被裁了，还没敢告诉老婆")
+
+
+async def test_a_wish_brings_the_pieces_together(chat):
+    reply = await chat.tell("表哥借的钱两年没还", "昨天他换了新车", "我很为难", "我就想把钱要回来")
+    assert all(piece in reply for piece in ("两年没还", "为难", "把钱要回来"))
