@@ -10,7 +10,7 @@ from conversations import runtime
 from conversations.pages.screen import Screen
 from conversations.pages.visits import typed
 from safety.aids import aids_for
-from safety.care import Care, CareReply, respond
+from safety.care import APPEAL, Care, CareReply, respond
 from safety.gate import Gate
 from safety.resources import resources_for
 
@@ -26,6 +26,7 @@ def help_page(request: HttpRequest, reply: CareReply | None = None, origin: Scre
     context = {
         "text": typed(request),
         "reply": reply,
+        "chips": [chip for chip in reply.chips if chip != APPEAL] if reply else [],  # no stored hold to appeal against
         "origin": origin,
         "care": care.model_dump_json(),
         "resources": resources_for(care.category if reply else None),

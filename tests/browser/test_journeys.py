@@ -42,6 +42,7 @@ def test_finishing_shows_the_summary_then_exports_and_deletes(page, server):
     button(page, "保存并结束").click()
 
     summary = page.locator("#summary:has-text('已结束') #summary-text").inner_text()
+    settle(page)
     page.get_by_placeholder("后来……").fill("第二天她倒了垃圾")
     press(page, "添上")
     expect(page.locator(".afterwords > p")).to_contain_text("第二天她倒了垃圾")
@@ -84,6 +85,7 @@ def test_the_hold_offers_help_keeps_the_plan_and_lets_go(page, server):
     expect(page.get_by_role("heading", name="先顾眼下的安全")).to_be_visible()
     expect(page.locator(".dial a[href='tel:12356']")).to_be_in_viewport()
     expect(page.locator("#record")).to_have_count(0)
+    settle(page)
 
     page.get_by_text("我的安全小计划").click()
     page.get_by_label("我可以联系谁？").fill("姐姐")

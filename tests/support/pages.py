@@ -65,6 +65,7 @@ def button(page, name):
 
 def settle(page):
     expect(page.locator("body.replying, .htmx-request")).to_have_count(0, timeout=20_000)
+    page.wait_for_load_state()
 
 
 def start(page, url, text=STORY):
@@ -105,6 +106,7 @@ def tab_to(page, target, key="Tab"):
 
 def audit(page):
     """No axe violation, no target under 44 px, and nothing off the screen at 100% or 200% text."""
+    page.wait_for_load_state()
     violations = Axe().run(page).response["violations"]
     assert [(each["id"], each["nodes"][0]["html"]) for each in violations] == []
     assert page.evaluate(_SMALL_TARGETS) == []

@@ -4,12 +4,13 @@ import { all, byId, on, toast } from "./dom.js";
 
 export const OFFLINE = "没连上 MoodLens。你写的还在，请检查连接后再试。";
 const layout = byId("status").dataset.layout;
+const isOutgrown = () => byId("status").dataset.layout !== layout;
 
 on("htmx:oobBeforeSwap", "[data-stamp]", (region, { detail }) => {
   const { fragment } = detail;
   const fresh = fragment.firstElementChild.dataset;
   // Answers to quick actions can arrive out of order.
-  detail.shouldSwap = Number(fresh.stamp) >= Number(region.dataset.stamp);
+  detail.shouldSwap = Number(fresh.stamp) >= Number(region.dataset.stamp) && !isOutgrown();
   for (const button of all("button[aria-controls]").filter(isOpen)) {
     const stillThere = fragment.getElementById(button.getAttribute("aria-controls"));
     if (stillThere) setOpen(fragment.getElementById(button.id) ?? button, true, fragment);
@@ -18,7 +19,7 @@ on("htmx:oobBeforeSwap", "[data-stamp]", (region, { detail }) => {
 
 function settle() {
   const status = byId("status").dataset;
-  if (status.layout !== layout) return location.replace(location.pathname.replace(/[^/]*$/, ""));
+  if (isOutgrown()) return location.replace(location.pathname.replace(/[^/]*$/, ""));
   if (status.problem) toast(status.problem);
   document.dispatchEvent(new Event("regions"));
 }
