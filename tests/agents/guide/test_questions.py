@@ -14,7 +14,7 @@ import pytest
         ("你评评理 到底谁的错", "verdict"),
         ("我是不是太小心眼了", "verdict_on_self"),
         ("我是不是抑郁症", "diagnosis"),
-        ("这个药的剂量能不能自己加", "medication"),
+        ("我该不该吃点舍曲林", "medication"),
         ("你就给句准话", "pressed"),
         ("你懂吗", "understands"),
         ("你能干嘛", "abilities"),

@@ -66,7 +66,7 @@ async def test_the_supervisor_reins_in_after_a_wrong_guess(chat):
 async def test_the_observers_change_a_conversation_by_themselves(new_chat):
     watched, unwatched = new_chat(), new_chat(observed=False)
     for chat in (watched, unwatched):
-        await chat.tell("好累", "嗯", "哦", "嗯", "她们去爬山没叫我")
+        await chat.tell("好累", "嗯", "哦", "怕她们以后都不叫我")
     assert ("？" in watched.last.text, "？" in unwatched.last.text) == (False, True)
 
 
