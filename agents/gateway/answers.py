@@ -2,15 +2,16 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, NonNegativeInt, OnErrorOmit, ValidationError
+from pydantic import BaseModel, Field, OnErrorOmit, ValidationError
 from pydantic_core import from_json, to_json
 
 from agents.gateway.faults import Fault, check_finish, from_error, unusable
 from agents.roles import FailureKind
 
 MAX_BYTES = 2_000_000
+_Count = Annotated[int, Field(ge=0, le=1_000_000)]  # past that it is no count, and an estimate stands in
 _EVENT_STARTS = (b"data:", b"event:", b"id:", b"retry:", b":")
 
 
@@ -49,13 +50,13 @@ class _Chunk(BaseModel):
 
 
 class _Cached(BaseModel):
-    cached_tokens: NonNegativeInt | None = None
+    cached_tokens: _Count | None = None
 
 
 class Counts(_Cached):
-    prompt_tokens: NonNegativeInt
-    completion_tokens: NonNegativeInt
-    prompt_cache_hit_tokens: NonNegativeInt | None = None
+    prompt_tokens: _Count
+    completion_tokens: _Count
+    prompt_cache_hit_tokens: _Count | None = None
     prompt_tokens_details: _Cached | None = None
 
     @property

@@ -21,11 +21,10 @@ from agents.view import View
 from agents.vocabulary import Layer, MoveKind
 
 PROMPT = Prompt("consultant", max_tokens=400, temperature=0.7)
-LONGEST_PARAGRAPH = 400
 MOST_OPTIONS = 4
 LONGEST_OPTION = 12
-_TRAILER = re.compile(r'@@|＠＠|```|\{\s*"|^[{\[]\s*[{\[]?$')
-_DECORATION = re.compile(r"^(?:#{1,6}|[-*>•])\s+|\*\*|^[-*_]{3,}$|[\x00-\x1f]")
+_TRAILER = re.compile(r'[@＠](?:[@＠]|\s?\{)|```|\{\s*"|^[{\[]\s*[{\[]?$')
+_DECORATION = re.compile(r"^(?:#{1,6}|[-*>•])\s+|\*\*|[\x00-\x1f]")
 _CHINESE = re.compile(r"[\u4e00-\u9fff]")
 _QUESTION = re.compile(r"[^。！？!?\n]+[？?](?![”」])")
 
@@ -42,7 +41,8 @@ class ModelConsultant:
                 mark = _TRAILER.search(line)
                 cut = 0 if trailer else mark.start() if mark else len(line)
                 trailer += line[cut:]
-                if not (paragraph := _DECORATION.sub("", line[:cut]).strip()):
+                paragraph = _DECORATION.sub("", line[:cut]).strip()
+                if not any(map(str.isalnum, paragraph)):
                     continue
                 if recites_prompt(paragraph):
                     view.trace.refused("reply", ("prompt_leak",))
@@ -58,9 +58,9 @@ class ModelConsultant:
 
 
 def _is_prose(paragraph: str) -> bool:
-    """Chinese, of a readable length. A few English words are natural when the user mixes them in."""
+    """Mostly Chinese: a few English words are natural when the user mixes them in."""
     chinese = len(_CHINESE.findall(paragraph))
-    return len(paragraph) <= LONGEST_PARAGRAPH and chinese * 4 >= len(paragraph) and "\ufffd" not in paragraph
+    return chinese * 4 >= len(paragraph) and "\ufffd" not in paragraph
 
 
 def _ask(view: View) -> Ask:

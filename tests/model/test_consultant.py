@@ -23,6 +23,7 @@ def consultant_requests(provider):
     [
         ("先记着。\n后来呢？", "ask", "open", ()),
         ("**先记着。**\n\n---\n\n- 后来呢？\n@@{broken", "ask", "open", ()),
+        ('……\n先记着。\n\n后来呢？@{"move":"link"}', "link", "open", ()),
         ('先记着。\n\n后来呢？@@{"move":"nonsense"}', "ask", "open", ()),
         ('先记着。\n\n后来呢？\n```json\n{\n"move":"link"\n}\n```', "link", "open", ()),
         (
