@@ -4,14 +4,13 @@ import asyncio
 import json
 import sys
 import time
-from statistics import median
 
 from agents.model.forms import WorksheetForm
 from evals.benchmarks.models.job import Job, Turn
 from evals.benchmarks.models.peers import PEERS
 from evals.benchmarks.models.workload import REPLY, SAID
 
-BATCHES, TURNS_A_BATCH = 7, 20
+TURNS_A_BATCH = 10
 
 
 def bare_sdk(job: Job) -> Turn:
@@ -48,16 +47,21 @@ def moodlens(job: Job) -> Turn:
 CONTENDERS = {each.__name__: each for each in (bare_sdk, sdk_and_validators, moodlens, *PEERS)}
 
 
-async def cpu_ms_a_turn(name: str, job: Job) -> float:
-    turn, batches = CONTENDERS[name](job), []
-    for _ in range(BATCHES + 1):
-        started = time.process_time()
-        replies = {await turn() for _ in range(TURNS_A_BATCH)}
-        batches.append((time.process_time() - started) * 1000 / TURNS_A_BATCH)
-        if replies != {REPLY}:
-            raise SystemExit(f"{name} did not give the model's reply.")
-    return median(batches[1:])  # the first warms up
+async def _cpu_ms_a_turn(turn: Turn) -> float:
+    started = time.process_time()
+    if {await turn() for _ in range(TURNS_A_BATCH)} != {REPLY}:
+        raise SystemExit("It did not give the model's reply.")
+    return (time.process_time() - started) * 1000 / TURNS_A_BATCH
+
+
+def main() -> None:
+    """The first line of input is the job. Each further line asks for a batch, and gets its time."""
+    answers, sys.stdout = sys.stdout, sys.stderr  # a framework may print
+    turn = CONTENDERS[sys.argv[1]](Job(**json.loads(sys.stdin.readline())))
+    with asyncio.Runner() as runner:
+        for _ in sys.stdin:
+            print(runner.run(_cpu_ms_a_turn(turn)), file=answers, flush=True)
 
 
 if __name__ == "__main__":
-    print(asyncio.run(cpu_ms_a_turn(sys.argv[1], Job(**json.load(sys.stdin)))))
+    main()
