@@ -17,10 +17,12 @@ from agents.state import State
 from conversations.models import Owner
 from conversations.shared_breaker import EVERY_PROCESS
 
+pinned_routes: Routes | None = None  # set from above while a rollback is in force
+
 
 def current_routes() -> Routes | None:
     """The environment's variables, over what the settings page saved."""
-    return routes_from(os.environ, saved_route())
+    return pinned_routes or routes_from(os.environ, saved_route())
 
 
 def set_by_environment() -> bool:
@@ -72,8 +74,9 @@ def engine_name(state: State) -> str:
     return "local" if state.prefers_local or not current_routes() else "model"
 
 
-def engine_for(owner: Owner, state: State) -> Engine:
-    if state.prefers_local or not (routes := current_routes()):
+def engine_for(owner: Owner, state: State, routes: Routes | None = None) -> Engine:
+    """`routes` may name other models at the current addresses."""
+    if state.prefers_local or not (routes := routes or current_routes()):
         return LOCAL
     from agents.model.engine import model_engine
 

@@ -12,9 +12,18 @@ from agents.view import View
 
 LEAK_LENGTH = 16  # this many letters in a row from our instructions are a recital, not chance
 
+_pinned: Mapping[str, Any] = {}
+
 
 def texts(name: str) -> Any:
-    return fixtures.load(f"prompts/{name}.yaml")
+    return _pinned.get(name) or fixtures.load(f"prompts/{name}.yaml")
+
+
+def pin(earlier: Mapping[str, Any]) -> None:
+    """Use an earlier release's prompt files, by name, in place of the installed ones."""
+    global _pinned
+    _pinned = earlier
+    _instructions.cache_clear()
 
 
 @dataclass(frozen=True)
