@@ -14,7 +14,7 @@ from agents.validators import Grounds, check_reply
 from knowledge import labels
 from knowledge.compiler import Items, addition_of, compile_bundle, entry_of, of_kind, rule_of
 from knowledge.conflicts import why_never_fires
-from knowledge.models import Case
+from knowledge.models import Case, Status
 from knowledge.models.sources import Content
 from knowledge.trials import Trial, messages_in, try_out
 from safety.gate import Gate
@@ -30,7 +30,7 @@ _SAMPLE = {"{quote}": "等了很久", "{feeling}": "难受", "{person}": "同事
 def release_failures(items: Items) -> list[str]:
     """Every item's own cases, the approved regression cases, and then the blocking set."""
     bundle = compile_bundle(items)
-    regressions = Case.reviewable().exclude(approved_content=None).exclude(status="withdrawn")
+    regressions = Case.reviewable().filter(approved_content__isnull=False).exclude(status=Status.WITHDRAWN)
     checked = {**items, **{case.ref: case.approved_content for case in regressions}}
     found = problems_by_ref(checked, bundle)
     failures = [f"《{checked[ref]['title']}》：{problem}" for ref in checked for problem in found[ref]]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
+from typing import Any
 
 from agents.bundle import Bundle
 from agents.harness.turn import RULES_A_TURN
@@ -68,7 +69,8 @@ def _occasions(rule: Rule, examples: Iterable[str], bundle: Bundle) -> Iterator[
         reading = read(cut([Message(role="user", text=text)]), State(), bundle.ontology)
         yield f"用户说“{text}”", bundle.rules.firing(fold(text), reading.signals, reading.codes)
     when = rule.when
-    parts = [[(part,) for part in values] or [()] for values in (when.words, when.signals, when.codes)]
+    lists = when.words, when.signals, when.codes
+    parts: list[list[tuple[Any, ...]]] = [[(value,) for value in values] or [()] for values in lists]
     # Each trigger once, beside the first of the other kinds: every combination would be too many.
     for at in range(3):
         for words, signals, codes in product(*(part if n == at else part[:1] for n, part in enumerate(parts))):

@@ -25,13 +25,15 @@ class ListField(models.JSONField):
 
     def __init__(self, *args: Any, options: Callable[[], Labels] | None = None, **kwargs: Any) -> None:
         self.options = options
-        super().__init__(*args, **{"default": list, "blank": True} | kwargs)
+        kwargs.update(default=list, blank=True)
+        super().__init__(*args, **kwargs)
 
     def validate(self, value: Any, model_instance: models.Model | None) -> None:
         if not isinstance(value, list) or not all(isinstance(item, str) and item.strip() for item in value):
             raise ValidationError("应是一组文字，每项都不能为空。")
         if len(value) > MOST_ITEMS or any(len(item) > LONGEST_ITEM for item in value):
             raise ValidationError(f"最多 {MOST_ITEMS} 项，每项最多 {LONGEST_ITEM} 字。")
+        ProhibitNullCharactersValidator()("".join(value))
         if self.options and (unknown := sorted(set(value) - self.options().keys())):
             raise ValidationError(f"没有“{'、'.join(unknown)}”这个选项。")
 
@@ -47,7 +49,8 @@ class AppendOnly(models.Model):
         abstract = True
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        super().save(*args, **kwargs | {"force_insert": True})
+        kwargs["force_insert"] = True
+        super().save(*args, **kwargs)
 
     def delete(self, *args: Any, **kwargs: Any) -> Any:
         raise TypeError(f"A {type(self).__name__} is never deleted.")

@@ -13,7 +13,7 @@ from django.core.exceptions import ValidationError
 
 LARGEST_FILE = 10 * 1024 * 1024
 LARGEST_UNPACKED = 60 * 1024 * 1024
-MOST_ROWS, MOST_COLUMNS = 2000, 200
+MOST_ROWS, MOST_COLUMNS = 1000, 200
 HEADER_WITHIN = 20
 
 Row = list[str]

@@ -89,7 +89,7 @@ def _cells(header: Row, known: list[columns.Column | None], row: Row) -> Cells:
     cells: Cells = defaultdict(dict)
     for column, cell in zip(known, row + [""] * len(header), strict=False):
         if column:
-            cells[column[0]][column[1]] = cell
+            cells[column[0]][column[1]] = cell.replace("\xa0", " ")  # as pasted from a web page
     return cells
 
 

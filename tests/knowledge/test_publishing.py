@@ -4,6 +4,7 @@ from django.db import IntegrityError, transaction
 
 from agents.bundle import baseline_bundle
 from knowledge import drafts, live, publishing, workflow
+from knowledge.checks import release_failures
 from knowledge.compiler import compile_bundle
 from knowledge.live import live_bundle
 from knowledge.models import LivePointer, OntologyEntry, Release, SafetyAddition, StoredBundle
@@ -131,6 +132,7 @@ def test_a_regression_case_holds_publishing_once_written_and_approved(live_card,
     assert list(case.rules_reported()) == [live_card]
     with pytest.raises(ValidationError, match="还没有写"):
         step(case, "submit", author)
+    assert release_failures({}) == []  # a draft is no check yet
     case.user, case.reply, case.why = SAID, "换个盆试试吧。", "跳到办法。"
     approved(filed(case, author), reviewer)
 

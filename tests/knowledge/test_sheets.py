@@ -93,6 +93,12 @@ def test_an_unreadable_file_says_why(author, content, said):
         importing.preview(content, author)
 
 
+def test_a_title_pasted_from_a_web_page_finds_its_source(author):
+    Source.objects.create(title="A book")
+    load(SHEET.replace("一篇文章", "A\xa0book").encode(), author)
+    assert SourceCard.objects.get().source.title == "A book"
+
+
 def test_an_import_voids_approval_and_keeps_what_it_has_no_column_for(card, author, reviewer):
     approved(card, reviewer)
     assert load(f"编号,观点\n{card.key},新观点".encode(), author).rows[0].voids
