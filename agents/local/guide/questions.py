@@ -35,9 +35,11 @@ def direct_questions(turn: Turn) -> Iterator[Plan]:
 
 def _direct(turn: Turn) -> Iterator[Plan]:
     cues = turn.cues
-    if cue := cues.get(Signal.ASKS_DIAGNOSIS):
-        asked = "".join(clause.text for clause in cue.clauses)
-        yield plan("medication" if PATTERNS["medication"].search(asked) else "diagnosis")
+    asked = [cues[signal] for signal in (Signal.ASKS_DIAGNOSIS, Signal.ASKS_DECISION) if signal in cues]
+    if any(PATTERNS["medication"].search(clause.text) for cue in asked for clause in cue.clauses):
+        yield plan("medication")
+    if Signal.ASKS_DIAGNOSIS in cues:
+        yield plan("diagnosis")
     if turn.is_heavy:
         if Signal.ASKS_DECISION in cues:
             yield plan("heavy_decision")
