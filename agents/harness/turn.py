@@ -165,7 +165,7 @@ class _Turn:
             return ()
         heard = {Signal.DONT_KNOW: view.hearing.dont_know, Signal.CORRECTION: view.hearing.corrects}
         signals = view.reading.signals | {signal for signal, shown in heard.items() if shown}
-        text = fold("，".join(span.text for span in view.spans))
+        text = fold("".join(span.text + span.after for span in view.spans))
         return view.bundle.rules.firing(text, signals, view.reading.codes)[:RULES_A_TURN]
 
     async def _organize(self, *, finishing: bool) -> None:
