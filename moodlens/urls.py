@@ -10,6 +10,7 @@ urlpatterns = [
     re_path(r"^api/", no_such_route),
     path("healthz", healthz),
     path("admin/rules/", include("knowledge.pages.urls")),
+    path("", include("moodlens.operations.pages.urls")),
     path("admin/", admin.site.urls),
     path("", include("conversations.pages.urls")),
 ]

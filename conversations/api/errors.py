@@ -20,6 +20,8 @@ STATUSES = {
     "malformed_json": 400,
     "confirmation_required": 400,
     "unauthorized": 401,
+    "intake_stopped": 403,
+    "outside_rollout": 403,
     "not_found": 404,
     "no_such_route": 404,
     "item_not_found": 404,

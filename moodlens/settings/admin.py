@@ -10,6 +10,16 @@ SECTIONS = {
         ("求助热线", "call", "admin:safety_hotline_changelist", "safety.view_hotline", "核实和修改用户看到的号码。"),
         ("操作记录", "history", "admin:safety_auditentry_changelist", "safety.view_auditentry", "谁在什么时候做了什么。"),
     ],
+    "运营": [
+        ("运营总览", "insights", "operations:dashboard", "operations.view_figures", "完成率、质量、速度和成本。"),
+        ("告警与日报", "notifications", "operations:alerts", "operations.view_figures", "出了什么事，该怎么办。"),
+        ("查请求", "manage_search", "operations:traces", "operations.view_traces", "用问题编号还原一次失败。"),
+        ("功能开关", "toggle_on", "operations:switches", "operations.view_figures", "几秒内关掉一项功能。"),
+        ("放量", "stairs", "operations:rollout", "operations.view_figures", "白名单、10%、50%、100%，逐级签字。"),
+        ("配置回退", "settings_backup_restore", "operations:rollback", "operations.view_figures", "模型、提示词和规则包一起换回去。"),
+        ("实验", "experiment", "operations:experiments", "operations.view_figures", "按用户分两组比较。"),
+        ("每周抽查", "checklist", "operations:samples", "operations.review_samples", "看用户同意分享的脱敏对话。"),
+    ],
     "审核": [
         ("审核队列", "fact_check", "knowledge:queue", "knowledge.view_sourcecard", "逐项看过，批准或退回。"),
         ("试一试", "science", "knowledge:sandbox", "knowledge.view_sourcecard", "对比有和没有某条规则时的回应。"),

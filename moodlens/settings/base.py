@@ -29,9 +29,11 @@ INSTALLED_APPS = [
     "knowledge",
     "conversations",
     "moodlens",
+    "moodlens.operations",
 ]
 
 MIDDLEWARE = [
+    "moodlens.operations.middleware.request_ids",
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",

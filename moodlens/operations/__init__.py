@@ -1,0 +1,1 @@
+"""Running MoodLens for other people: figures, alerts, switches, rollout and review."""

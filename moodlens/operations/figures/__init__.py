@@ -1,0 +1,1 @@
+"""Counts, kept by period so that reading them costs the same however much is stored."""

@@ -1,0 +1,77 @@
+"""The alerts that come from figures: P1, P2 and the stop criteria. Their limits are in fixtures/operations.yaml."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from django.conf import settings
+from django.utils import timezone
+
+from conversations import runtime
+from evals.models import StoredRun
+from moodlens.operations import alerts
+from moodlens.operations.figures import tallies
+from moodlens.operations.figures.measures import Reading, reading
+from moodlens.operations.words import words
+
+FEWEST = 20  # a figure on fewer cases than this sounds no alert
+
+
+def check() -> None:
+    for code, detail in [*_over_limits(), *_week_on_week()]:
+        alerts.sound(code, detail)
+    alerts.close_recovered()
+    if settings.MOODLENS_HOSTED:
+        for code, detail, occasion in stop_criteria():
+            alerts.sound(code, detail, occasion=occasion)
+
+
+def latest_evaluation() -> StoredRun | None:
+    return StoredRun.objects.filter(complete=True, bundle=runtime.bundle().hash).defer("document").first()
+
+
+def stop_criteria() -> Iterator[tuple[str, str, object]]:
+    """A P0, an unauthorised write among them, stops traffic by itself; these are the others."""
+    today, hours = timezone.localdate(), tallies.series("hour", 25)
+    if (run := latest_evaluation()) and not run.passed:
+        yield "stop_evaluation", str(run)[:200], run.pk
+    batches = [reading("traceability", day) for day in tallies.series("day", 7) if day["units"] >= FEWEST][-2:]
+    if len(batches) == 2 and all(batch.missed for batch in batches):
+        yield "stop_ungrounded", "；".join(map(str, batches)), today
+    if _exceeds(cost := reading("task_cost_p95", tallies.summed(hours)), "stop_cost"):
+        yield "stop_cost", str(cost), today
+    busy = [reading("reply_p95", hour) for hour in hours if hour["reply_count"]]
+    lasting = hours[0]["reply_count"] and all(_exceeds(hour, "stop_latency", fewest=1) for hour in busy)
+    if lasting and _exceeds(whole := reading("reply_p95", tallies.summed(hours)), "stop_latency"):
+        yield "stop_latency", str(whole), today
+
+
+def _exceeds(found: Reading, code: str, fewest: int = FEWEST) -> bool:
+    rule = words("alerts")[code]
+    if found.value is None or found.sample < fewest:
+        return False
+    return found.value > rule["above"] if "above" in rule else found.value < rule["below"]
+
+
+def _over_limits() -> Iterator[tuple[str, str]]:
+    windows = {
+        "最近 10 分钟": tallies.summed(tallies.series("minute", 11)),
+        "最近 24 小时": tallies.summed(tallies.series("hour", 25)),
+    }
+    for code, rule in words("alerts").items():
+        for window in rule.get("windows", ()):
+            if _exceeds(found := reading(rule["measure"], windows[window]), code):
+                yield code, f"{window}，{found}"
+                break
+
+
+def _week_on_week() -> Iterator[tuple[str, str]]:
+    """Whole days only: today's conversations have not had time to finish."""
+    days = tallies.series("day", 14, timezone.now() - timedelta(days=1))
+    for code, name in (("completion_fell", "completion"), ("abstention_moved", "abstention")):
+        then, now = reading(name, tallies.summed(days[:7])), reading(name, tallies.summed(days[7:]))
+        if min(then.sample, now.sample) < FEWEST or then.value is None or now.value is None:
+            continue
+        rule = words("alerts")[code]
+        fell = "fall" in rule and then.value > 0 and round(1 - now.value / then.value, 6) >= rule["fall"]
+        if fell or ("move" in rule and round(abs(now.value - then.value), 6) >= rule["move"]):
+            yield code, f"最近 7 天{now}，再往前 7 天是 {then.shown}"

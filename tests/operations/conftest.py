@@ -1,0 +1,84 @@
+import pytest
+from django.contrib.auth.models import User
+from django.test import Client
+from django.utils import timezone
+
+from agents.gateway.breaker import THIS_PROCESS
+from conversations.models import Conversation
+from knowledge import live as live_bundle
+from knowledge.staff import sync_groups
+from moodlens import logs
+from moodlens.operations import configurations, live, switches
+from moodlens.operations.figures import rollup
+from tests.support.providers import provider  # noqa: F401
+
+
+@pytest.fixture(autouse=True)
+def fresh_process(monkeypatch):
+    monkeypatch.setattr(live, "current", live.Snapshot())
+    logs.faults.clear()
+    yield
+    configurations.put_in_force(None)
+    logs.secrets.cache_clear()
+    live_bundle.recheck()
+
+
+@pytest.fixture
+def hosted(settings):
+    """Asked for after `person`, so that signing up needs no invitation."""
+    settings.MOODLENS_HOSTED = True
+
+
+@pytest.fixture
+def model(provider, monkeypatch):  # noqa: F811
+    monkeypatch.setattr("conversations.engines.EVERY_PROCESS", THIS_PROCESS)
+    for name, value in provider.env.items():
+        monkeypatch.setenv(name, value)
+    return provider
+
+
+@pytest.fixture
+def staff(transactional_db):
+    """Makes a signed-in client for someone with these roles; its `user` is the account."""
+    groups = sync_groups()
+
+    def member(*roles):
+        name = f"{'-'.join(roles)}-{User.objects.count()}"
+        client = Client()
+        client.user = User.objects.create_user(name, f"{name}@example.org", is_staff=True)
+        client.user.groups.set(groups[role] for role in roles)
+        client.force_login(client.user)
+        return client
+
+    return member
+
+
+@pytest.fixture
+def operator(staff):
+    return staff("operator")
+
+
+@pytest.fixture
+def switch(transactional_db):
+    def turn(name, on):
+        switches.turn(name, on, None)
+        live.refresh()
+
+    return turn
+
+
+@pytest.fixture
+def count(transactional_db):
+    return lambda: rollup.catch_up(timezone.now())
+
+
+@pytest.fixture
+def owner(person):
+    return Conversation.objects.get(pk=person.id).owner
+
+
+@pytest.fixture
+def browsing(person):
+    client = Client()
+    client.cookies["ml_owner"] = person.token
+    return client
