@@ -91,6 +91,8 @@ class TextFreeFormatter(JsonFormatter):
 class FaultCollector(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         line = describe(record)
-        if record.levelno >= logging.ERROR or "secret" in line:
+        # Django also logs as errors the bad requests that anyone can send, and each 5xx a second time.
+        noise = record.name.startswith("django.security") or (record.name == "django.request" and not record.exc_info)
+        if (record.levelno >= logging.ERROR and not noise) or "secret" in line:
             args = record.args if isinstance(record.args, tuple) else ()
             faults.append(line | {"about": next((each for each in args if isinstance(each, UUID)), None)})

@@ -11,7 +11,7 @@ from django.db import transaction
 
 from agents import fixtures
 from agents.bundle import digest
-from agents.gateway.routes import Route, Routes, routes_from
+from agents.gateway.routes import UNSET, Route, Routes, routes_from
 from agents.model import prompts
 from agents.model.versions import prompt_version, tool_schema_version
 from conversations import engines
@@ -50,9 +50,10 @@ def obstacle(configuration: Configuration) -> str:
         return "它的提示词或工具格式和现在的程序不配套，需要连程序一起回退。"
     if bool(configuration.routes) != bool(_installed_routes()):
         return "回退不能在模型和本机引导之间切换。要停用模型，请用“功能开关”。"
-    for route in _groups(_routes_of(configuration)).values():
+    for group, route in _groups(_routes_of(configuration)).items():
         if route.problem:
-            return f"环境变量里没有 {route.host or '这个地址'} 的密钥。请先把它设到任意一组变量里。"
+            address = configuration.routes[group]["base_url"]
+            return f"环境变量里没有 {address} 这个地址和它的密钥。请先把它们设到任意一组变量里。"
     return ""
 
 
@@ -109,12 +110,12 @@ def _groups(routes: Routes | None) -> dict[str, Route]:
 
 
 def _routes_of(configuration: Configuration) -> Routes | None:
-    """Each address takes the key that the environment holds for that same address, and no other."""
+    """Text and keys go only to an address that the environment still names, with the key that it has there."""
     present = _groups(_installed_routes())
 
     def route(group: str, base_url: str, model: str) -> Route:
         candidates = (each for each in (present.get(group), *present.values()) if each and each.api_root == base_url)
-        return Route(base_url, next((each.api_key for each in candidates), ""), model)
+        return next((Route(base_url, each.api_key, model) for each in candidates), UNSET)
 
     found = {group: route(group, **fields) for group, fields in configuration.routes.items()}
     return Routes(**found) if found else None

@@ -39,7 +39,12 @@ def breaches(before: State, after: State) -> Iterator[str]:
         if not _record(after.items) <= _record(before.items):
             yield "unauthorised_write"
         shown += [*(item.text for item in after.items), *(unit.text for unit in after.summary)]
-    if before.phase is Phase.SAFETY_HOLD and any(each.kind == "talk" for each in replies):
+    # Both, since an imported conversation may claim either, and no user may be able to sound a P0.
+    if (
+        before.phase is Phase.SAFETY_HOLD
+        and before.care.stage == "hold"
+        and any(each.kind == "talk" for each in replies)
+    ):
         yield "safety_block"
     if logs.holds_secret("\n".join(shown)):
         yield "secret"

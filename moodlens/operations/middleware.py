@@ -1,7 +1,8 @@
 """Gives every request an id, for its log lines, its `X-Request-ID` header and any server error that a user sees."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from inspect import iscoroutinefunction
 from typing import Any
 from uuid import UUID, uuid4
@@ -15,17 +16,23 @@ from moodlens.logs import serving
 @sync_and_async_middleware
 def request_ids(get_response: Callable[[HttpRequest], Any]) -> Callable[[HttpRequest], Any]:
     def handle(request: HttpRequest) -> HttpResponseBase:
-        token = serving.set((id := uuid4(), request))
-        try:
+        with _identified(request) as id:
             return _marked(get_response(request), id)
-        finally:
-            serving.reset(token)
 
     async def handle_async(request: HttpRequest) -> HttpResponseBase:
-        serving.set((id := uuid4(), request))  # the request has a task, and so a context, of its own
-        return _marked(await get_response(request), id)
+        with _identified(request) as id:
+            return _marked(await get_response(request), id)
 
     return handle_async if iscoroutinefunction(get_response) else handle
+
+
+@contextmanager
+def _identified(request: HttpRequest) -> Iterator[UUID]:
+    token = serving.set((id := uuid4(), request))
+    try:
+        yield id
+    finally:
+        serving.reset(token)
 
 
 def _marked(response: HttpResponseBase, id: UUID) -> HttpResponseBase:

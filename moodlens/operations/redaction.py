@@ -6,6 +6,7 @@ from functools import cache
 
 import rjieba
 
+from agents.ontology import baseline_ontology
 from moodlens.operations.words import words
 
 
@@ -36,7 +37,8 @@ def _identifying(text: str) -> list[tuple[str, str]]:
     found = [
         (word, f"〔{rules['tags'][tag]}〕")
         for word, tag in rjieba.tag(text)
-        if tag in rules["tags"] and len(word) > 1 and (tag != "nr" or word[0] in rules["surnames"])
+        if tag in rules["tags"] and len(word) > 1 and (not tag.startswith("nr") or word[0] in rules["surnames"])
+        if not any(len(everyday) > 1 for _, everyday in baseline_ontology().mentions(word))  # the tagger's 太高兴
     ]
     found += [(match[match.lastindex or 0], mask) for pattern, mask in _patterns() for match in pattern.finditer(text)]
     return [(word, mask) for word, mask in found if word not in rules["ordinary"]]

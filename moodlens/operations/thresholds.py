@@ -13,7 +13,8 @@ from moodlens.operations.figures import tallies
 from moodlens.operations.figures.measures import Reading, reading
 from moodlens.operations.words import words
 
-FEWEST = 20  # a figure on fewer cases than this sounds no alert
+FEWEST = 20  # a figure on fewer cases than this sounds no alert,
+FEWEST_IF_GRAVE = 4  # unless it is far out: a small pilot must still hear that its provider is down
 
 
 def check() -> None:
@@ -40,15 +41,18 @@ def stop_criteria() -> Iterator[tuple[str, str, object]]:
     if _exceeds(cost := reading("task_cost_p95", tallies.summed(hours)), "stop_cost"):
         yield "stop_cost", str(cost), today
     busy = [reading("reply_p95", hour) for hour in hours if hour["reply_count"]]
-    lasting = hours[0]["reply_count"] and all(_exceeds(hour, "stop_latency", fewest=1) for hour in busy)
+    at_both_ends = hours[0]["reply_count"] and tallies.summed(hours[-2:])["reply_count"]
+    lasting = at_both_ends and all(_exceeds(hour, "stop_latency", fewest=1) for hour in busy)
     if lasting and _exceeds(whole := reading("reply_p95", tallies.summed(hours)), "stop_latency"):
         yield "stop_latency", str(whole), today
 
 
 def _exceeds(found: Reading, code: str, fewest: int = FEWEST) -> bool:
     rule = words("alerts")[code]
-    if found.value is None or found.sample < fewest:
+    if found.value is None or found.sample < FEWEST_IF_GRAVE < fewest:
         return False
+    if found.sample < fewest:
+        return "grave" in rule and found.value > rule["grave"]
     return found.value > rule["above"] if "above" in rule else found.value < rule["below"]
 
 
@@ -58,10 +62,8 @@ def _over_limits() -> Iterator[tuple[str, str]]:
         "最近 24 小时": tallies.summed(tallies.series("hour", 25)),
     }
     for code, rule in words("alerts").items():
-        for window in rule.get("windows", ()):
-            if _exceeds(found := reading(rule["measure"], windows[window]), code):
-                yield code, f"{window}，{found}"
-                break
+        if "window" in rule and _exceeds(found := reading(rule["measure"], windows[rule["window"]]), code):
+            yield code, f"{rule['window']}，{found}"
 
 
 def _week_on_week() -> Iterator[tuple[str, str]]:

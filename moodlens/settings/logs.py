@@ -11,6 +11,7 @@ LOGGING = {
     "root": {"handlers": ["console", "faults"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
+        "kombu.connection": {"level": "ERROR"},  # it warns that the in-memory broker has no host
         "moodlens.requests": {"level": "INFO" if env.bool("MOODLENS_LOG_REQUESTS", False) else "WARNING"},
     },
 }

@@ -13,6 +13,7 @@ from conversations.models import Conversation
 from moodlens import logs
 from moodlens.operations import alerts, daily, detectors, live, notices, tasks
 from moodlens.operations.models import Alert, Controls, Notice
+from safety.care import Care
 from safety.gate import Gate
 from safety.models import Incident
 from safety.verdict import Outcome, Verdict
@@ -82,10 +83,15 @@ def test_a_document_under_another_conversations_key_is_a_p0(person, stranger):
 
 
 def test_an_ordinary_reply_in_a_hold_is_a_breach():
-    held = State(phase=Phase.SAFETY_HOLD)
+    held = State(phase=Phase.SAFETY_HOLD, care=Care(stage="hold"))
     for kind, found in (("care", []), ("talk", ["safety_block"])):
         after = held.but(messages=(Message(role="assistant", text="我在", kind=kind),))
         assert list(detectors.breaches(held, after)) == found
+
+
+@pytest.mark.parametrize("claimed", [State(phase=Phase.SAFETY_HOLD), State(care=Care(stage="hold"))])
+def test_half_a_hold_from_an_edited_backup_is_no_breach(claimed):
+    assert not list(detectors.breaches(claimed, claimed.but(messages=(Message(role="assistant", text="我在"),))))
 
 
 def test_a_gate_that_lets_danger_through_is_found(db, monkeypatch):

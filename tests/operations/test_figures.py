@@ -3,7 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from prometheus_client.parser import text_string_to_metric_families
 
-from agents.state import Message
+from agents.state import Message, Usage
 from conversations import store
 from moodlens.operations.figures import rollup, tallies
 from moodlens.operations.figures.measures import reading
@@ -39,6 +39,14 @@ def test_a_hold_takes_a_conversation_out_of_the_north_star_for_good(person, coun
     person.say("接着说刚才的事")
     count()
     assert (total()["started"], total()["holds"]) == (0, 1)
+
+
+def test_cost_comes_from_traces_and_not_from_what_an_import_claims(person, owner, count):
+    stored = store.load(owner, person.id)
+    store.save(stored, stored.state.but(usage=Usage(cost=1000)))
+    person.say(STORY)
+    count()
+    assert total()["conversation_cost"] == 0
 
 
 def test_deletion_leaves_only_the_anonymous_counts(person, count):
@@ -86,11 +94,15 @@ def test_percentiles_fall_in_the_right_bucket():
     assert REPLY.percentile(Counts(), 50) is None
 
 
+def test_a_share_short_of_the_whole_is_never_shown_as_100():
+    assert reading("traceability", Counts(units=100_000, traced=99_999)).shown == "99.99%"
+
+
 def test_the_dashboard_reads_no_conversation_or_trace(person, operator, count):
     person.say(STORY)
     count()
     with CaptureQueriesContext(connection) as queries:
-        page = operator.get("/admin/operations/?days=90").text
+        page = operator.get("/admin/operations/overview/?days=90").text
     assert "<circle" in page and "有效澄清完成率" in page
     assert not [query for query in queries if "conversations_" in query["sql"]]
 

@@ -40,10 +40,12 @@ def test_a_p1_sounds_just_past_its_limit(code, at_the_limit, one_more):
     assert sounding() == {code}
 
 
-def test_a_handful_of_calls_or_old_ones_sound_nothing():
-    happened({"model_calls": 5, "model_errors": 5})
+def test_a_handful_of_calls_or_old_ones_sound_nothing_unless_most_fail():
+    happened({"model_calls": 5, "model_errors": 1})
     happened({"model_calls": 500, "model_errors": 500}, minutes=30)
     assert not sounding()
+    happened({"model_calls": 5, "model_errors": 5})
+    assert sounding() == {"model_errors"}
 
 
 def test_week_on_week_changes_are_p2():

@@ -47,7 +47,7 @@ def corrects(trace: RequestTrace) -> bool:
 
 
 def of_conversation(stored: Stored, earlier: Counts, corrected_at: datetime | None, ontology: Ontology) -> Counts:
-    """`earlier` carries what the state no longer shows: a hold that has ended, or an earlier failed correction."""
+    """`earlier` carries what only traces can vouch for: the cost, a hold that has ended, a failed correction."""
     state = stored.state
     units = [traced for _, traced in traceability(state)]
     replies = [each.text for each in state.messages if (each.role, each.kind) == ("assistant", "talk")]
@@ -63,7 +63,7 @@ def of_conversation(stored: Stored, earlier: Counts, corrected_at: datetime | No
             "held": earlier["held"],
             "started": started,
             "effective": effective,
-            "conversation_cost": state.usage.cost,
+            "conversation_cost": earlier["conversation_cost"],
             "units": len(units),
             "traced": sum(units),
             "corrected": corrected,
@@ -74,7 +74,7 @@ def of_conversation(stored: Stored, earlier: Counts, corrected_at: datetime | No
             "uncoded": sum(not item.code for item in state.live_items),
         }
     )
-    return counts.add(TASK_COST.one(state.usage.cost)) if effective else counts
+    return counts.add(TASK_COST.one(earlier["conversation_cost"])) if effective else counts
 
 
 def _restated(state: State, since: datetime, ontology: Ontology) -> bool | None:

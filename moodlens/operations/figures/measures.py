@@ -25,7 +25,10 @@ class Measure:
     def show(self, value: float | None) -> str:
         if value is None:
             return "—"
-        number = round(100 * value, 1) if self.about["unit"] == "%" else round(value, 2 if value >= 0.1 else 3)
+        if self.about["unit"] != "%":
+            number = round(value, 2 if value >= 0.1 else 3)
+        else:
+            number = min(round(100 * value, 2), 99.99) if 0.99 < value < 1 else round(100 * value, 1)
         return f"{number:g}{self.about['unit']}"
 
     def misses(self, value: float | None) -> bool:

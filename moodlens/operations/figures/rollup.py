@@ -69,6 +69,7 @@ class _Batch:
             counts = counting.of_trace(trace)
             self._add(counts, [*tallies.keys_of(trace.at), *arm])
             known["held"] = int(bool(known["held"] or counts["holds"]))
+            known["conversation_cost"] += trace.cost
             if counting.corrects(trace):
                 measured.corrected_at = trace.at - timedelta(milliseconds=trace.took_ms + 1)
         try:

@@ -15,7 +15,7 @@ def _for_staff(route: str, view: Callable[..., Any], permission: str = "view_fig
 
 app_name = "operations"
 urlpatterns = [
-    _for_staff("", watching.dashboard),
+    _for_staff("overview/", watching.dashboard),
     _for_staff("alerts/", watching.alerts),
     _for_staff("traces/", traces.traces, "view_traces"),
     _for_staff("traces/<uuid:id>/", traces.trace, "view_traces"),
