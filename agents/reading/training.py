@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -54,27 +54,36 @@ def features(text: str) -> dict[str, float]:
 def train(path: Path) -> Model:
     examples = dict(everyday_messages() if path.stem == "tone" else ()) | dict(examples_in(path))
     texts, labels = zip(*examples.items(), strict=True)
-    vectors = DictVectorizer()
-    matrix = vectors.fit_transform(map(features, texts))
+    rows = list(map(features, texts))
+    matrix = DictVectorizer().fit_transform(rows)
     learner = LogisticRegression(C=20, class_weight="balanced", max_iter=1000)
     unseen = cross_val_predict(learner, matrix, labels, cv=StratifiedKFold(FOLDS, shuffle=True, random_state=0))
     print(f"{path.stem}, {FOLDS}-fold cross-validation\n{classification_report(labels, unseen)}")
-    learner.fit(matrix, labels)
-    rows, bias = learner.coef_, learner.intercept_
-    if len(rows) == 1:  # for two labels, scikit-learn keeps only the second one's odds
-        rows, bias = np.vstack([0 * rows, rows]), np.hstack([0, bias])
+    return fit(rows, labels, learner)
+
+
+def fit(rows: Sequence[dict[str, float]], labels: Sequence[str], learner: LogisticRegression) -> Model:
+    vectors = DictVectorizer()
+    learner.fit(vectors.fit_transform(rows), labels)
+    odds, bias = learner.coef_, learner.intercept_
+    if len(odds) == 1:  # for two labels, scikit-learn keeps only the second one's odds
+        odds, bias = np.vstack([0 * odds, odds]), np.hstack([0, bias])
     weights = {
         gram: (row.round(1) + 0).tolist()
-        for gram, row in zip(vectors.feature_names_, rows.T, strict=True)
+        for gram, row in zip(vectors.feature_names_, odds.T, strict=True)
         if abs(row).max() >= SMALLEST_WEIGHT
     }
     return Model(learner.classes_.tolist(), bias.round(2).tolist(), weights)
 
 
+def ship(name: str, learned: Model) -> None:
+    shipped = json.dumps(vars(learned), ensure_ascii=False, separators=(",", ":"))
+    (WEIGHTS / f"{name}.json").write_text(shipped + "\n", encoding="utf-8")
+
+
 def main() -> None:
     for path in sorted(EXAMPLES.glob("*.txt")):
-        shipped = json.dumps(vars(train(path)), ensure_ascii=False, separators=(",", ":"))
-        (WEIGHTS / f"{path.stem}.json").write_text(shipped + "\n", encoding="utf-8")
+        ship(path.stem, train(path))
 
 
 if __name__ == "__main__":
