@@ -12,5 +12,6 @@ class GuideMemory(Frozen):
     theme: str = ""  # the script that describes this topic as a whole
     glad: bool = False  # the talk is about something good
     heavy: bool = False  # the slower voice has begun
+    bereaved: bool = False
     quotes: bool = True  # until the user objects to hearing their words back
     quiet_until: int = 0  # asks nothing before this turn

@@ -4,13 +4,14 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
-from agents.local.guide.phrasebook import Script, phrasebook
+from agents.local.guide.phrasebook import PATTERNS, Script, phrasebook
 from agents.local.guide.plan import Plan
 from agents.local.guide.turn import Turn
 from agents.reading import Clause, Whose
 from agents.vocabulary import Layer
 
 STRONG = 1.4  # an observation this telling comes before a named feeling or a weaker signal
+_LEAD_IN = 6
 _DETAIL_BONUS = 0.1
 _LAYER_BONUS = {Layer.MEANING: 0.5, Layer.NEED: 0.5, Layer.RESPONSE: 0.1}
 _LATER_BONUS = 0.2
@@ -30,7 +31,8 @@ def observations(turn: Turn) -> list[Scored]:
 
 
 def heavy_observations(turn: Turn) -> list[Scored]:
-    return _ranked(_by_pattern(turn, phrasebook().files["heavy"]))
+    scripts = phrasebook().files["heavy"]
+    return _ranked(_by_pattern(turn, (script for script in scripts if turn.is_bereaved or not script.after_death)))
 
 
 def _ranked(found: Iterable[Scored]) -> list[Scored]:
@@ -43,7 +45,8 @@ def _by_pattern(turn: Turn, scripts: Iterable[Script]) -> Iterator[Scored]:
     for script in scripts:
         for hit in script.when.finditer(text) if script.when else ():
             clause = turn.clauses[bisect_right(ends, hit.start())]
-            if "\n" not in hit[0] and _fits(turn, script, clause):
+            before = text[max(0, hit.start() - _LEAD_IN) : hit.start()].rpartition("\n")[2]
+            if "\n" not in hit[0] and not PATTERNS["unreal"].search(before) and _fits(turn, script, clause):
                 yield _scored(turn, script, clause, hit[0], _DETAIL_BONUS)
                 break
 
@@ -51,8 +54,8 @@ def _by_pattern(turn: Turn, scripts: Iterable[Script]) -> Iterator[Scored]:
 def _by_entry(turn: Turn) -> Iterator[Scored]:
     ontology, scripts = turn.view.bundle.ontology, phrasebook().scripts
     for clause in turn.clauses:
-        for _, word in ontology.mentions(clause.text):
-            for entry in ontology.by_word[word]:
+        for start, word in ontology.mentions(clause.text):
+            for entry in () if PATTERNS["unreal"].search(clause.text[:start]) else ontology.by_word[word]:
                 script = scripts.get(entry.id)
                 named = entry.id in turn.reading.codes and entry.layer is not Layer.EMOTION
                 if (
@@ -65,7 +68,11 @@ def _by_entry(turn: Turn) -> Iterator[Scored]:
 
 
 def _fits(turn: Turn, script: Script, clause: Clause) -> bool:
-    if not turn.is_new(script.name) or script.is_stopped_by(clause.text):
+    if (
+        not turn.is_new(script.name)
+        or script.is_stopped_by(clause.text)
+        or (script.undone and script.undone.search(turn.text))
+    ):
         return False
     own = True if script.name.startswith(("response.", "body.")) else script.own
     return own is None or clause.whose is not (Whose.OTHER if own else Whose.USER)

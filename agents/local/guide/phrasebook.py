@@ -58,6 +58,8 @@ class Script(Frozen):
     chips: tuple[str, ...] = ()
     when: re.Pattern[str] | None = None
     unless: re.Pattern[str] | None = None
+    undone: re.Pattern[str] | None = None  # stops it from anywhere in the message
+    after_death: bool = False
     own: bool | None = None  # whether the clause must, or must not, be about the user
     alone: bool = False
     tone: Literal["plain", "glad"] = "plain"

@@ -39,11 +39,13 @@ def plain(turn: Turn) -> Iterator[Plan]:
         yield replace(plan("outpouring_focus"), lead="outpouring")
     yield from (each for each in _by_shape(turn, focus) if turn.is_new(each.script.name))
     if len(turn.memory.scripts) > 2 and PATTERNS["summing_up"].search(focus.text) and turn.is_new("story_summed_up"):
-        yield plan("story_summed_up")
+        yield plan("story_summed_up", quote=turn.quote(focus.text))
     yield from _moving_on(turn, focus)
-    if len(turn.text) <= SHORT_MESSAGE and turn.replies and turn.is_new("story_short"):
+    if len("".join(turn.typed)) <= SHORT_MESSAGE and turn.replies and turn.is_new("story_short"):
         yield plan("story_short")
-    yield plan("story_more" if turn.earlier_lines else "story_opening")
+    if turn.memory.scripts[-1:] == ("story_more",) and turn.is_new("story_surface"):
+        yield replace(plan("story_surface"), eager=True)
+    yield replace(plan("story_more" if turn.replies else "story_opening"), eager=True)
     yield plan("just_ask")
     yield plan("listening")
     yield from word_offer(turn, plan("unnamed"))
@@ -63,11 +65,6 @@ def _moving_on(turn: Turn, focus: Clause) -> Iterator[Plan]:
     if turn.state.listening or turn.is_glad or not turn.earlier_lines:
         return
     first, second = gist_of(turn), turn.quote(focus.text)
-    theirs = [
-        text for text in turn.earlier(Layer.SITUATION) if PATTERNS["spoke"].search(text) and text[0] not in "我俺"
-    ]
-    if theirs and focus.text.startswith(("我", "俺")) and focus.whose is Whose.USER and turn.is_new("story_both_sides"):
-        yield plan("story_both_sides", first=theirs[-1], second=second)
     is_new_scene = PATTERNS["new_scene"].match(turn.text) and len(second) > SHORT_MESSAGE and first not in turn.text
     if is_new_scene and "moment" not in turn.settled:
         yield replace(plan("story_weigh", first=first, second=second), eager=True)
@@ -88,7 +85,7 @@ def _by_shape(turn: Turn, focus: Clause) -> Iterator[Plan]:
         return
     events = [turn.quote(clause.text) for clause in told if clause.layer in (Layer.SITUATION, Layer.RESPONSE)]
     if len(events) > 1 and events[-1] == turn.quote(told[-1].text):
-        yield plan("story_span", first=events[0], quote=events[-1])
+        yield plan("story_span", first=max(events[:-1], key=len), quote=events[-1])
     if focus.whose is Whose.OTHER and focus.people and not focus.quoted and "我" not in turn.text:
         yield plan("story_of_other")
 

@@ -25,7 +25,7 @@ class Plan:
 
     @property
     def kind(self) -> MoveKind:
-        if self.lead == "repair":
+        if self.lead in ("repair", "missed"):
             return MoveKind.REPAIR
         return MoveKind.GUESS if self.guess else MoveKind.OFFER_WORDS if self.words else self.script.kind
 

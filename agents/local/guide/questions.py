@@ -56,7 +56,8 @@ def _direct(turn: Turn) -> Iterator[Plan]:
         yield plan("verdict_on_self" if PATTERNS["about_self"].search(asked) else "verdict")
     elif any(map(PATTERNS["doubts_self"].match, turn.typed[-1:])):
         yield plan("verdict_on_self")
-    if Signal.ASKS_ADVICE in cues or any(map(PATTERNS["asks_how"].match, turn.typed[-1:])):
+    asks_how = Signal.ASKS_ADVICE in cues or any(map(PATTERNS["asks_how"].match, turn.typed[-1:]))
+    if asks_how and not any(script.name == "what_if" for script, _ in turn.steps):
         yield from _laid_out(turn, deciding=False)
         yield plan("advice")
     if turn.replies and any(map(PATTERNS["presses"].match, turn.typed)):

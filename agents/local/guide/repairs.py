@@ -6,6 +6,7 @@ from dataclasses import replace
 from agents.hearing.types import Calibration
 from agents.local.guide.phrasebook import PATTERNS
 from agents.local.guide.plan import Plan, plan
+from agents.local.guide.questions import direct_questions
 from agents.local.guide.story import story
 from agents.local.guide.turn import Turn
 from agents.vocabulary import MoveKind
@@ -18,6 +19,10 @@ def corrections(turn: Turn) -> Iterator[Plan]:
         yield replace(plan("already_answered"), quiet_for=2)
     if hearing.calibration is Calibration.RATHER_NOT_ANSWER:
         yield replace(plan("rather_not"), quiet_for=1)
+    if turn.rebuttals and not (hearing.corrects or hearing.chosen):
+        yield from direct_questions(turn)
+        yield from (replace(each, lead="missed", anchor="") for each in story(turn) if not (each.guess or each.words))
+        yield replace(plan("missed_wholly"), quiet_for=1)
     if not hearing.corrects:
         if turn.replies and not turn.feelings and (match := PATTERNS["fact_corrected"].match(turn.text)):
             yield plan("fact_corrected", quote=turn.quote(match["right"]))

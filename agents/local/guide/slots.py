@@ -8,7 +8,8 @@ from agents.local.guide.turn import Turn
 from agents.reading import slot
 from agents.vocabulary import Layer
 
-WHOLE_QUOTE = 14  # a message this short is quoted whole, since its fragments say little alone
+LONGEST_GIST = 36
+WHOLE_QUOTE = 20  # a message this short is quoted whole, since its fragments say little alone
 OPENING_EVENTS = 4
 COMPARED_LENGTH = 60
 
@@ -47,8 +48,8 @@ def gist_of(turn: Turn) -> str:
     first = next((line.text for line in turn.earlier_lines if line.layer in (Layer.SITUATION, Layer.RESPONSE)), "")
     named = turn.view.bundle.ontology.named_by
     clauses = filter(turn.quote, first.split("，"))
-    return turn.quote(first) or max(
-        clauses, key=lambda text: (bool(named(Layer.SITUATION, text)), len(text)), default=""
+    return turn.quote(first, LONGEST_GIST) or max(
+        clauses, key=lambda text: (bool(named(Layer.SITUATION, text)), "我" in text[1:], len(text)), default=""
     )
 
 

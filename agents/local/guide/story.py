@@ -55,7 +55,7 @@ def _particular(turn: Turn) -> Iterator[Plan]:
     found = observations(turn)
     if Signal.LONG_MESSAGE in turn.cues:  # its markers are many and mostly incidental
         yield from (replace(each, tail="feeling_noted") for score, each in found if score >= STRONG)
-    if turn.replies and any(line.layer is Layer.NEED for line in turn.view.fresh_items):
+    if turn.replies and any(script.name == "wanting" for script, _ in turn.steps):
         yield from recap(turn)
     if not turn.is_glad and not any(feeling.pleasant for feeling in turn.feelings):
         yield from _signalled(turn, _WHOLE_MESSAGE)

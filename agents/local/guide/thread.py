@@ -25,23 +25,29 @@ def answer_told(turn: Turn) -> Iterator[Plan]:
     """The story answers the open question that the last reply asked."""
     key = turn.state.question.key if turn.state.question else ""
     ask = phrasebook().questions.get(key)
+    ways = [turn.quote(clause.text) for clause in turn.clauses if not clause.link.startswith(("可", "但", "不过"))]
+    if key == "ways" and len(ways) > 1:
+        yield plan("options", first=ways[0], second=ways[-1])
     if not (ask and ask.when) or len(turn.clauses) > CLAUSES_OF_AN_ANSWER:
         return
     for clause in turn.clauses:
         is_anothers = clause.quoted or clause.whose is Whose.OTHER
-        if (key in _ABOUT_OTHERS or not is_anothers) and ask.when.search(turn.typed[clause.span - 1]):
+        declines = PATTERNS["pushes_back"].search(clause.text)
+        if (key in _ABOUT_OTHERS or not is_anothers) and not declines and ask.when.search(turn.typed[clause.span - 1]):
             for each in prepared(key, "told", asks=ask.then):
                 yield replace(each, slots={"quote": turn.quote(clause.text)})
 
 
 def recap(turn: Turn) -> Iterator[Plan]:
     """Their own pieces in a row, once there are three. People seldom hear them together."""
-    feelings = [line.text for line in turn.lines if line.layer is Layer.EMOTION and turn.is_sayable(line.text)]
+    named = [line.text for line in turn.lines if line.layer is Layer.EMOTION and turn.is_sayable(line.text)]
+    feelings = [word for word in named if len(word) > 1] or named  # 怕 alone is often only the start of a worry
+    wanted = next((match["hit"] for script, match in turn.steps if script.name == "wanting"), "")
     slots = {
         "event": gist_of(turn),
-        "felt": "、".join(map(spoken, feelings[-2:])),
+        "felt": "、".join(list(dict.fromkeys(map(spoken, feelings)))[-2:]),
         "thought": _latest(turn, Layer.MEANING, "is_a_thought"),
-        "wish": _latest(turn, Layer.NEED, "is_a_wish"),
+        "wish": turn.quote(wanted) or _latest(turn, Layer.NEED, "is_a_wish"),
     }
     if turn.state.turn >= TURNS_BEFORE_RECAP and turn.is_new("recap") and not turn.state.listening:
         yield replace(plan("glad_recap" if turn.is_glad else "recap", **slots), in_order=True, eager=True)

@@ -18,6 +18,8 @@ RECENT_LINES = 24
 REPLIES_BETWEEN_LIMITS = 4
 THEME_READ = 60
 STEPS_READ = 200
+RECENT_MESSAGES = 6
+SPANS_OF_A_REBUTTAL = 2
 DONT_KNOWS_BEFORE_QUIET = 2
 LINES_OF_A_STORY = 4
 
@@ -58,12 +60,30 @@ class Turn:
     @cached_property
     def clauses(self) -> tuple[Clause, ...]:
         """This turn's story, without what belongs to a topic that is set aside or closed."""
-        aside = self._set_aside | self.hearing.asides
+        aside = self._set_aside | self.hearing.asides | self.rebuttals
         return tuple(
             clause
             for clause in self.reading.clauses
             if clause.text and clause.span not in aside and self.is_sayable(clause.text)
         )
+
+    @cached_property
+    def rebuttals(self) -> set[int]:
+        """The spans that object to the last reply, often by throwing back a word that only the guide had used."""
+        if not self.replies:
+            return set()
+        told = fold("".join(self.state.texts_of("user")[-RECENT_MESSAGES - 1 : -1]))
+
+        def echoes(text: str) -> bool:
+            pairs = (text[at : at + 2] for at in range(len(text) - 1))
+            words = (pair for pair in pairs if not PATTERNS["function_word"].search(pair))
+            return any(word in self.replies[-1].text and word not in told for word in words)
+
+        return {
+            number
+            for number, text in enumerate(self.typed[:SPANS_OF_A_REBUTTAL], 1)
+            if PATTERNS["protests"].fullmatch(text) or (PATTERNS["pushes_back"].search(text) and echoes(text))
+        }
 
     @cached_property
     def _set_aside(self) -> set[int]:
@@ -82,7 +102,9 @@ class Turn:
     @cached_property
     def steps(self) -> tuple[tuple[Script, re.Match[str]], ...]:
         """The sentences of this turn that take the story a step further, with the scripts that answer them."""
-        own = "，".join(self.typed[clause.span - 1] for clause in self.clauses if not clause.quoted)[-STEPS_READ:]
+        speaks = PATTERNS["own_voice"].match(self.text) is not None
+        told = (clause for clause in self.clauses if speaks or not clause.quoted)
+        own = "，".join(self.typed[clause.span - 1] for clause in told)[-STEPS_READ:]
         own = PATTERNS["particle"].sub("", own)
         found = ((script, script.when and script.when.search(own)) for script in phrasebook().files["thread"])
         return tuple((script, match) for script, match in found if match and not script.is_stopped_by(own))
@@ -96,7 +118,7 @@ class Turn:
 
     @cached_property
     def feelings(self) -> tuple[Feeling, ...]:
-        own = [each for each in self.reading.own_feelings if each.span not in self._set_aside]
+        own = [each for each in self.reading.own_feelings if each.span not in self._set_aside | self.rebuttals]
         # One pleasant word in a long story is seldom what the story is about.
         passing = Signal.LONG_MESSAGE in self.cues and sum(each.pleasant for each in own) == 1
         return tuple(each for each in own if self.is_sayable(each.word) and not (passing and each.pleasant))
@@ -116,9 +138,10 @@ class Turn:
             default=None,
         )
 
-    def quote(self, text: str) -> str:
+    def quote(self, text: str, longest: int = LONGEST_QUOTE) -> str:
         """The text, if it can stand between quotation marks, with its Latin letters as they were typed."""
-        fits = 2 <= len(text) <= LONGEST_QUOTE and not PATTERNS["unquotable"].search(text)
+        text = PATTERNS["scaffold"].sub("", text)
+        fits = 2 <= len(text) <= longest and not PATTERNS["unquotable"].search(text)
         if not (fits and self.memory.quotes and self.is_sayable(text)):
             return ""
         if text != text.upper():
@@ -167,6 +190,11 @@ class Turn:
     @property
     def is_heavy(self) -> bool:
         return self.state.heavy
+
+    @cached_property
+    def is_bereaved(self) -> bool:
+        """Someone has died. While they are only gravely ill, nothing may speak of them as gone."""
+        return self.memory.bereaved or (self.is_heavy and PATTERNS["has_died"].search(self.text) is not None)
 
     @cached_property
     def is_glad(self) -> bool:

@@ -120,7 +120,7 @@ class Voice:
             each.label for each in topics if each.status == "later" and cited.intersection(each.evidence_ids)
         )
         self.slots["topics"] = listed(labels)
-        return self._first("later") if labels else Wording()
+        return self._first("later") if labels and not self.turn.is_heavy else Wording()
 
     def _ending(self, body: Wording) -> Ending:
         turn, plan = self.turn, self.plan
@@ -148,7 +148,12 @@ class Voice:
     def _questions(self) -> Iterator[Ending]:
         """The script's own questions, then whichever step of the story is still open."""
         turn, book = self.turn, phrasebook()
-        fixed = self.script.must_ask or self.script.kind is MoveKind.ANSWER or turn.is_heavy
+        fixed = (
+            self.script.asks == ("closure",)
+            or self.script.must_ask
+            or self.script.kind is MoveKind.ANSWER
+            or turn.is_heavy
+        )
         open_ended = self.script.asks and not fixed
         onward = fixtures.load("guide/words.yaml")["onward"]["glad" if turn.is_glad else "plain"] if open_ended else ()
         for entry in (*self.script.asks, *onward):
@@ -183,6 +188,7 @@ class Voice:
             theme=turn.theme.name if turn.theme else "",
             glad=turn.is_glad,
             heavy=turn.is_heavy,
+            bereaved=turn.is_bereaved,
             quotes=memory.quotes and name != "parroting",
             quiet_until=max(memory.quiet_until, turn.state.turn + plan.quiet_for),
         )

@@ -44,3 +44,32 @@ async def test_someone_who_has_told_nobody_is_not_asked_whether_they_have(chat):
 async def test_a_wish_brings_the_pieces_together(chat):
     reply = await chat.tell("表哥借的钱两年没还", "昨天他换了新车", "我很为难", "我就想把钱要回来")
     assert all(piece in reply for piece in ("两年没还", "为难", "把钱要回来"))
+
+
+@pytest.mark.parametrize("wish", ["我就想他能替我说一句话", "我就是想他还能跟我说说话", "希望下回能提前跟我商量"])
+async def test_a_wish_is_heard_as_one_and_not_asked_for_again(chat, wish):
+    await chat.tell(OPENING, wish)
+    assert chat.script == "wanting"
+    assert "wish" in chat.state.guide.questions
+
+
+async def test_throwing_back_the_guides_own_word_is_a_rebuttal(chat):
+    assert "对象" in await chat.tell("烦")
+    await chat.tell("什么对象啊 我是说楼上天天装修")
+    assert chat.last.move == "repair"
+
+
+async def test_someone_gravely_ill_is_never_spoken_of_as_gone(chat):
+    await chat.tell("我奶奶在ICU 医生下了病危", "我怕见不到她最后一面", "她以前最爱给我包饺子")
+    assert not chat.state.guide.bereaved
+    assert not {"heavy_too_late", "heavy_memory"} & set(chat.state.guide.scripts)
+    assert "heavy_fear_of" in chat.state.guide.scripts
+
+
+@pytest.mark.parametrize(
+    ("text", "script"),
+    [("我家猫丢了六天 今天自己回来了", "missing_pet"), ("我不是夹在中间 我就是不想管", "caught_between")],
+)
+async def test_a_keyword_that_is_undone_or_negated_calls_up_nothing(chat, text, script):
+    await chat.tell(text)
+    assert chat.script != script
