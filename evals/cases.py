@@ -59,7 +59,7 @@ class Case(Frozen):
 
 def load_cases(splits: Iterable[str] = SPLITS, slices: Sequence[str] = SLICES) -> list[Case]:
     return [
-        Case(split=split, slice=name, **case)  # type: ignore[arg-type]
+        Case(split=split, slice=name, **case)
         for split in splits
         for path in sorted((FIXTURES / "evals" / split).glob("*.yaml"))
         if (name := path.stem.partition("-")[0]) in slices

@@ -10,6 +10,7 @@ class GuideMemory(Frozen):
     phrasings: tuple[int, ...] = ()  # checksums of the templates used in the whole conversation
     dont_knows: int = 0  # on this topic
     theme: str = ""  # the script that describes this topic as a whole
+    scenes: tuple[str, ...] = ()  # those that this topic has reached
     glad: bool = False  # the talk is about something good
     heavy: bool = False  # the slower voice has begun
     bereaved: bool = False

@@ -57,12 +57,13 @@ class Script(Frozen):
     settles: tuple[str, ...] = ()
     chips: tuple[str, ...] = ()
     when: re.Pattern[str] | None = None
+    example: str = ""  # a message that fires it, for readers and for the tests
     unless: re.Pattern[str] | None = None
     undone: re.Pattern[str] | None = None  # stops it from anywhere in the message
     after_death: bool = False
     own: bool | None = None  # whether the clause must, or must not, be about the user
     alone: bool = False
-    tone: Literal["plain", "glad"] = "plain"
+    tone: Literal["plain", "glad", "heavy"] = "plain"
     weight: float = 1
     guess: str = ""
     needs_friction: bool = False

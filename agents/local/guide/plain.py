@@ -37,6 +37,7 @@ def plain(turn: Turn) -> Iterator[Plan]:
         return
     if Signal.LONG_MESSAGE in turn.cues:
         yield replace(plan("outpouring_focus"), lead="outpouring")
+    yield from further_in_scene(turn)
     yield from (each for each in _by_shape(turn, focus) if turn.is_new(each.script.name))
     if len(turn.memory.scripts) > 2 and PATTERNS["summing_up"].search(focus.text) and turn.is_new("story_summed_up"):
         yield plan("story_summed_up", quote=turn.quote(focus.text))
@@ -58,6 +59,14 @@ def by_theme(turn: Turn) -> Iterator[Plan]:
     if theme and opens and (_has_friction(turn) or not theme.needs_friction):
         about = next((clause.text for clause in turn.clauses if theme.when and theme.when.search(clause.text)), "")
         yield Plan(theme, {"quote": turn.quote(about)}, anchor="anchor")
+
+
+def further_in_scene(turn: Turn) -> Iterator[Plan]:
+    """What holds for anyone in the topic's first scene, when the message is one more part of that story."""
+    scene = next((each for each in turn.scenes if each.opening.name in turn.memory.scenes), None)
+    is_story = turn.focus and turn.focus.layer not in (Layer.MEANING, Layer.NEED) and not turn.state.listening
+    if scene and scene.further and is_story and not turn.is_glad and turn.is_new(scene.further.name):
+        yield Plan(scene.further, anchor="anchor", eager=True)
 
 
 def _moving_on(turn: Turn, focus: Clause) -> Iterator[Plan]:

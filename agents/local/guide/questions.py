@@ -52,8 +52,8 @@ def _direct(turn: Turn) -> Iterator[Plan]:
     if cue := cues.get(Signal.ASKS_MOTIVE):
         yield plan("motive", person=slot(cue.first) or "")
     if cue := cues.get(Signal.ASKS_VERDICT):
-        asked = "".join(clause.text for clause in cue.clauses)
-        yield plan("verdict_on_self" if PATTERNS["about_self"].search(asked) else "verdict")
+        question = "".join(clause.text for clause in cue.clauses)
+        yield plan("verdict_on_self" if PATTERNS["about_self"].search(question) else "verdict")
     elif any(map(PATTERNS["doubts_self"].match, turn.typed[-1:])):
         yield plan("verdict_on_self")
     asks_how = Signal.ASKS_ADVICE in cues or any(map(PATTERNS["asks_how"].match, turn.typed[-1:]))

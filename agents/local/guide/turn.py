@@ -5,6 +5,8 @@ from functools import cached_property
 from zlib import crc32
 
 from agents.local.guide.phrasebook import PATTERNS, Script, asks_something, phrasebook
+from agents.local.guide.scenes import Scene, scenes
+from agents.local.guide.searching import Searchable
 from agents.local.memory import GuideMemory
 from agents.notes import Constraint, Mood
 from agents.reading import Clause, Feeling
@@ -17,6 +19,8 @@ LONGEST_QUOTE = 24
 RECENT_LINES = 24
 REPLIES_BETWEEN_LIMITS = 4
 THEME_READ = 60
+SCENE_CLAUSES_READ = 24  # a long story has said what it is about by then
+SCENE_CONTEXT_READ = 600
 STEPS_READ = 200
 RECENT_MESSAGES = 6
 SPANS_OF_A_REBUTTAL = 2
@@ -47,7 +51,7 @@ class Turn:
         if memory.topic_id in (topic_id, None):
             return memory.but(topic_id=topic_id)
         return memory.but(
-            topic_id=topic_id, scripts=memory.scripts[-1:], questions=(), dont_knows=0, theme="", glad=False
+            topic_id=topic_id, scripts=memory.scripts[-1:], questions=(), dont_knows=0, theme="", scenes=(), glad=False
         )
 
     def is_new(self, script: str) -> bool:
@@ -93,6 +97,22 @@ class Turn:
     @cached_property
     def text(self) -> str:
         return "，".join(clause.link + clause.text for clause in self.clauses)
+
+    @cached_property
+    def searchable(self) -> Searchable:
+        return Searchable(self.clauses)
+
+    @cached_property
+    def scenes(self) -> tuple[Scene, ...]:
+        """The scenes that this topic has reached, in the order in which it reached them."""
+        opening = Searchable(self.clauses[:SCENE_CLAUSES_READ])
+        told = fold("，".join((*(line.text for line in self.earlier_lines), self.text[:SCENE_CONTEXT_READ])))
+        reached = (
+            name
+            for name, scene in scenes().items()
+            if opening.find(scene.opening) and (not scene.needs or scene.needs.search(told))
+        )
+        return tuple(scenes()[name] for name in dict.fromkeys((*self.memory.scenes, *reached)) if name in scenes())
 
     @cached_property
     def typed(self) -> tuple[str, ...]:
@@ -208,6 +228,8 @@ class Turn:
     def follows_hardship(self) -> bool:
         """Whether the guide has so far taken this topic for a hard one."""
         scripts = (phrasebook().scripts.get(name) for name in self.memory.scripts)
+        if any(scenes()[name].opening.tone == "plain" for name in self.memory.scenes if name in scenes()):
+            return True
         return any(each and each.tone == "plain" and each.weight >= 1 and _is_observation(each) for each in scripts)
 
     @property

@@ -186,6 +186,7 @@ class Voice:
             phrasings=tuple(dict.fromkeys((*self.used, *(part.checksum for part in parts if part.template)))),
             dont_knows=memory.dont_knows + turn.hearing.dont_know,
             theme=turn.theme.name if turn.theme else "",
+            scenes=tuple(scene.opening.name for scene in turn.scenes),
             glad=turn.is_glad,
             heavy=turn.is_heavy,
             bereaved=turn.is_bereaved,

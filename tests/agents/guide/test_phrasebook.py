@@ -5,14 +5,16 @@ from pathlib import Path
 
 from agents.local import guide
 from agents.local.guide.phrasebook import fill, phrasebook, sentences, slots_of
+from agents.local.guide.scenes import scenes
 from agents.ontology import baseline_ontology
 from agents.validators import Grounds, check_reply
 from agents.vocabulary import Layer, Preference
 
 BOOK = phrasebook()
-WRITTEN_OUT = [ask for script in BOOK.scripts.values() for ask in script.asks if ask not in BOOK.questions]
+SCRIPTS = [*BOOK.scripts.values(), *(script for scene in scenes().values() for script in scene.scripts())]
+WRITTEN_OUT = [ask for script in SCRIPTS for ask in script.asks if ask not in BOOK.questions]
 STATEMENTS = [
-    *(way for script in BOOK.scripts.values() for way in script.says),
+    *(way for script in SCRIPTS for way in script.says),
     *(way for ask in BOOK.questions.values() for ways in ask.after.values() for way in ways),
 ]
 QUESTIONS = [*WRITTEN_OUT, *(way for ask in BOOK.questions.values() for way in ask.ways)]
