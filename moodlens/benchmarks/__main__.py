@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from statistics import median
 
 from evals.benchmarks.goals import Goal, report
-from moodlens.benchmarks import desk, load, turns
+from moodlens.benchmarks import desk, faults, load, scale, turns
 from moodlens.benchmarks.people import p95
+
+MODES = ("personal", "hosted")
 
 
 def _start(options: argparse.Namespace) -> Iterator[Goal]:
-    for mode in ("personal", "hosted"):
+    for mode in options.modes:
         yield f"warm start, {mode}, s", median(turns.warm_starts(hosted=mode == "hosted")), 5
 
 
@@ -35,13 +37,29 @@ def _load(conversations: int, seconds: float, *, hosted: bool) -> Iterator[Goal]
         f"  {conversations} conversations, {count} turns, machine {result.machine_busy:.0f}% busy; CPU ms a turn: {cpu}"
     )
     yield f"errors {dict(+result.errors)}", result.errors.total(), 0
-    yield "jobs left undone", result.jobs_left, 0
     for what, added in {"whole turn": result.added_ms, "first paragraph": result.first_added_ms}.items():
         yield f"added to the {what} (median {median(added):.0f}, most {max(added):.0f}), p95 ms", p95(added), 300
     for name, sizes in result.megabytes.items():
         if name.startswith("web"):
             course = ", ".join(f"{sizes[len(sizes) * quarter // 4]:.0f}" for quarter in range(4))
             yield f"{name} (by quarter {course}), peak MB", max(sizes), 300
+
+
+def _scale(options: argparse.Namespace) -> Iterator[Goal]:
+    for mode in options.modes:
+        took = scale.measure(1000, options.stored, hosted=mode == "hosted")
+        slowest = sorted(took.items(), key=lambda each: each[1][0] / each[1][1])
+        for route, (few, many) in slowest[:5]:
+            yield f"{mode}, the worst of {len(took)}: {route} ({few:.1f} ms, then {many:.1f}), ratio", many / few, 1.5
+
+
+def _faults(options: argparse.Namespace) -> Iterator[Goal]:
+    for mode in options.modes:
+        found = asyncio.run(faults.measure(options.conversations or 100, faults.Pace(), hosted=mode == "hosted"))
+        for fault, setbacks in found.setbacks.items():
+            print(f"  {fault}: {found.answered[fault]} turns answered; sent again after {dict(setbacks)}")
+        checked = f"{found.messages} messages and {found.lines} lines"
+        yield f"{mode}, {checked}, problems {dict(+found.problems)}", found.problems.total(), 0
 
 
 def main() -> int:
@@ -51,11 +69,15 @@ def main() -> int:
         "desk": _desk,
         "personal": lambda options: _load(options.conversations or 100, options.seconds or 60, hosted=False),
         "hosted": lambda options: _load(options.conversations or 500, options.seconds or 600, hosted=True),
+        "scale": _scale,
+        "faults": _faults,
     }
     parser = argparse.ArgumentParser("python -m moodlens.benchmarks", description="Exits 1 if a goal is missed.")
     parser.add_argument("--only", choices=parts, nargs="+", default=parts)
-    parser.add_argument("--conversations", type=int, help="live at once (default: personal 100, hosted 500)")
+    parser.add_argument("--conversations", type=int, help="live at once (default: hosted 500, otherwise 100)")
     parser.add_argument("--seconds", type=int, help="of load, at least 20 (default: personal 60, hosted 600)")
+    parser.add_argument("--stored", type=int, default=100_000, help="for scale, against 1,000 (default %(default)s)")
+    parser.add_argument("--modes", choices=MODES, nargs="+", default=MODES, help="for start, scale and faults")
     options = parser.parse_args()
     missed = 0
     for name in options.only:

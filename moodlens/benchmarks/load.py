@@ -12,7 +12,7 @@ import aiohttp
 import psutil
 
 from evals.benchmarks.models.workload import ANY_TURN_REPLY, WORKSHEET_TOKENS
-from evals.simulated import SimulatedProvider, Request, Text, Timing, Tool
+from evals.simulated import Request, SimulatedProvider, Text, Timing, Tool
 from moodlens.benchmarks.people import Person, Refused, crowd
 from moodlens.benchmarks.stack import Stack, running
 
@@ -31,7 +31,6 @@ class Load:
     megabytes: dict[str, list[float]] = field(default_factory=dict)  # resident, once a second
     cpu_seconds: dict[str, float] = field(default_factory=dict)
     machine_busy: float = 0
-    jobs_left: int = 0
 
 
 def _worksheet(request: Request) -> Tool:
@@ -61,9 +60,8 @@ async def measure(conversations: int, seconds: float, *, hosted: bool) -> Load:
             watching.cancel()
             load.machine_busy = psutil.cpu_percent()
             load.cpu_seconds = {name: spent - before.get(name, 0) for name, spent in cpu_seconds(stack).items()}
-        await asyncio.sleep(MODEL_SECONDS)
-        load.jobs_left = stack.inside("leftovers")["jobs"]
-        load.errors.update({"logged": stack.log.read_text().count('File "')})
+        load.errors.update(stack.inside("leftovers", MODEL_SECONDS))
+        load.errors["logged"] = sum(".py" in line for line in stack.log.read_text().splitlines())  # tracebacks
     return load
 
 

@@ -1,16 +1,19 @@
 """Runs inside Django, on a benchmark's scratch database: makes owners and conversations, and counts leftovers."""
 
 import copy
+import time
 from datetime import timedelta
 from uuid import uuid4
 
+from django.contrib.auth.models import User
 from django.db import connection, transaction
+from django.test import Client
 from django.utils import timezone
 
 from conversations import store
 from conversations.models import Conversation, Device, Job, Owner, RequestTrace, random_id
 from conversations.owners import add_device, owner_of
-from safety.models import DataKey
+from safety.models import Alert, DataKey, Hold
 
 BATCH = 1000
 CONVERSATIONS_AN_OWNER = 10
@@ -49,10 +52,30 @@ def multiply(conversation_id: str, count: int, token: str = "") -> None:
             cursor.execute("VACUUM ANALYZE")
 
 
-def leftovers() -> dict[str, int]:
-    rows = Conversation.objects.select_related("key")
-    return {
-        "leases": rows.filter(lease__isnull=False).count(),
-        "jobs": Job.objects.count(),
-        "unpurged": sum(bool(store.unseal(row).state.undos) for row in rows),
+def staff_session() -> str:
+    client = Client()
+    client.force_login(_administrator(), "django.contrib.auth.backends.ModelBackend")
+    return str(client.session.session_key)
+
+
+def bring_deadlines_forward(seconds: float) -> None:
+    _administrator()  # someone to remind
+    Hold.objects.update(due_at=timezone.now() + timedelta(seconds=seconds))
+
+
+def leftovers(patience: float) -> dict[str, int]:
+    """The work that is still undone, once none is or the patience runs out."""
+    deadline, rows = time.monotonic() + patience, Conversation.objects.select_related("key")
+    undone = {
+        "lease left": rows.filter(lease__isnull=False),
+        "job left": Job.objects.all(),
+        "deadline missed in silence": Hold.objects.filter(alerted__lt=Alert.OVERDUE),
     }
+    while any(each.exists() for each in undone.values()) and time.monotonic() < deadline:
+        time.sleep(0.5)
+    unpurged = sum(bool(store.unseal(row).state.undos) for row in rows)
+    return {name: each.count() for name, each in undone.items()} | {"removed line not purged": unpurged}
+
+
+def _administrator() -> User:
+    return User.objects.create_superuser("benchmark", "benchmark@localhost")

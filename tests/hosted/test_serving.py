@@ -1,0 +1,74 @@
+"""The real `moodlens serve`, in the mode that the tests run in."""
+
+import subprocess
+import time
+from uuid import uuid4
+
+import httpx2
+import psutil
+import pytest
+from django.conf import settings
+
+from evals.simulated import SimulatedProvider
+from moodlens.benchmarks.stack import running
+from tests.support.server import MANAGE
+
+HOST = "moodlens.example.org"
+hosted_only = pytest.mark.skipif(not settings.MOODLENS_HOSTED, reason="runs under `moodlens with-services`")
+personal_only = pytest.mark.skipif(settings.MOODLENS_HOSTED, reason="personal mode")
+
+
+def client(stack, **headers):
+    return httpx2.Client(base_url=stack.url, headers=headers, timeout=30, trust_env=False)
+
+
+@personal_only
+def test_a_restart_frees_dead_leases_at_once_and_a_second_server_is_refused():
+    with SimulatedProvider() as provider, provider.held(), running(hosted=False, **provider.env) as stack:
+        http = client(stack, Authorization=f"Bearer {stack.inside('enrol', 1)[0]}")
+        path = f"/api/v1/conversations/{http.post('/api/v1/conversations').json()['id']}"
+        second = subprocess.run(
+            [*MANAGE, "serve", "--port=0"], env=stack.env, capture_output=True, text=True, timeout=60
+        )
+        assert (second.returncode, "已经有一个 MoodLens" in second.stderr) == (1, True)
+
+        turn = {"turnId": str(uuid4()), "text": "今天被批评了"}
+        with http.stream("POST", f"{path}/turns", json=turn, headers={"Accept": "text/event-stream"}):
+            stack.process.kill()
+            stack.process.communicate()
+        stack.start()
+        found = http.get(path).json()
+        assert (found["busy"], found["state"]) == (False, "RECOVERABLE_ERROR")
+        assert [message["text"] for message in found["messages"]] == [turn["text"]]
+
+
+@hosted_only
+def test_behind_a_tls_proxy_and_no_child_outlives_the_command():
+    with running(hosted=True, MOODLENS_HOSTS=HOST) as stack:
+        plain, proxied = client(stack, Host=HOST), client(stack, Host=HOST, **{"X-Forwarded-Proto": "https"})
+        assert plain.get("/healthz").status_code == 200
+        assert plain.get("/help").headers["Location"] == f"https://{HOST}/help"
+        assert proxied.get("/help", headers={"Host": "other.example.org"}).status_code == 400
+        page = proxied.get("/")
+        assert "max-age" in page.headers["Strict-Transport-Security"]
+        assert {"Secure" in cookie for cookie in page.headers.get_list("Set-Cookie")} == {True}
+
+        token = page.cookies["csrftoken"]
+        form = {"Cookie": f"csrftoken={token}", "X-CSRFToken": token}
+        assert proxied.post("/history", headers=form | {"Origin": f"https://{HOST}"}).status_code == 200
+        assert proxied.post("/history", headers=form | {"Origin": "https://other.example.org"}).status_code == 403
+
+        children = psutil.Process(stack.process.pid).children()
+        stack.process.kill()
+        deadline = time.monotonic() + 20
+        while any(map(is_alive, children)) and time.monotonic() < deadline:
+            time.sleep(0.1)
+        assert children
+        assert not any(map(is_alive, children))
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
