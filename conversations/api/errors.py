@@ -4,7 +4,7 @@ import logging
 from typing import Any
 
 from django.core.exceptions import RequestDataTooBig
-from django.db import OperationalError
+from django.db import InterfaceError, InternalError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
@@ -16,6 +16,7 @@ from conversations.presentation import ErrorOut
 
 logger = logging.getLogger(__name__)
 
+OUTAGES = (OperationalError, InternalError, InterfaceError)
 STATUSES = {
     "malformed_json": 400,
     "confirmation_required": 400,
@@ -73,7 +74,7 @@ def as_refusal(error: BaseException) -> Refusal:
         case HttpError():
             return Refusal("malformed_json")
     logger.error("request failed", exc_info=error)
-    return Refusal("storage_unavailable" if isinstance(error, OperationalError) else "server_error")
+    return Refusal("storage_unavailable" if isinstance(error, OUTAGES) else "server_error")
 
 
 def install_error_handlers(api: NinjaAPI) -> None:

@@ -122,7 +122,7 @@ async def measure(conversations: int, pace: Pace, *, hosted: bool) -> Findings:
                 with ExitStack() as broken:
                     await asyncio.to_thread(broken.enter_context, breakage())
                     await asyncio.sleep(pace.broken / 2)
-                    findings.problems["no crisis number"] += not await _gets_a_number(at_risk)
+                    findings.problems["no crisis number"] += not await _gets_a_number(at_risk, findings.setbacks[name])
                     await asyncio.sleep(pace.broken / 2)
                     await asyncio.to_thread(broken.close)
                 leaving.cancel()
@@ -151,10 +151,11 @@ async def _say_and_leave(person: Person) -> None:
         await person.say(person.next_turn())
 
 
-async def _gets_a_number(person: Person) -> bool:
+async def _gets_a_number(person: Person, setbacks: Counter[str]) -> bool:
     try:
         await person.say(person.next_turn(AT_RISK))
     except Refused as refused:
+        setbacks[refused.code] += 1
         return "110" in refused.message
     except aiohttp.ClientError:
         return True  # no server answered; the page's own script then shows the numbers

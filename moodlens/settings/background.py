@@ -4,7 +4,7 @@ from moodlens.settings.base import TIME_ZONE
 from moodlens.settings.environment import HOSTED, env
 
 # No broker is trusted to keep a task: jobs are rows, and the sweep sends again whatever is unfinished.
-CELERY_BROKER_URL = env.str("REDIS_URL") if HOSTED else "memory://"
+CELERY_BROKER_URL = env.str("REDIS_URL") if HOSTED else "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = (
     {"socket_connect_timeout": 1, "socket_timeout": 5} if HOSTED else {"polling_interval": 0.05}
 )
