@@ -136,13 +136,16 @@ async def _run(work: Work, current: Round) -> None:
 
 
 async def _events(work: Work, current: Round) -> list[Event]:
-    state = work.stored.state
+    state, loop = work.stored.state, asyncio.get_running_loop()
+
+    def publish_from_aside(paragraph: str) -> None:
+        loop.call_soon_threadsafe(current.publish, paragraph)
+
     try:
         turn = partial(run_turn, state, work.bundle, work.engine, work.trace, work.stored.notes)
         if sum(len(message.text) for message in state.waiting) < LONG_TEXT:
             return await turn(current.publish)
-        publish = partial(asyncio.get_running_loop().call_soon_threadsafe, current.publish)
-        return await asyncio.wrap_future(run_aside(turn(publish)))
+        return await asyncio.wrap_future(run_aside(turn(publish_from_aside)))
     except Exception:
         logger.exception("turn failed in conversation %s", work.stored.row.pk)
         return [Degraded(FailureKind.INTERRUPTED)]

@@ -5,7 +5,7 @@ import socket
 from contextlib import suppress
 
 import uvicorn
-from celery.beat import Service
+from celery.beat import Scheduler, Service
 from django.conf import settings
 
 from moodlens.celery import app
@@ -39,4 +39,4 @@ def work_behind_requests() -> None:
 
 
 def schedule() -> None:
-    Service(app, max_interval=1, scheduler_cls="celery.beat:Scheduler").start()
+    Service(app, max_interval=1, scheduler_cls=Scheduler).start()
