@@ -7,7 +7,8 @@ from agents.hearing import mends
 from agents.hearing.answers import Choice, choose, later_topic
 from agents.hearing.denials import find_denials
 from agents.hearing.remarks import REMARKS, clauses_of, find_remarks
-from agents.hearing.types import Calibration, Hearing
+from agents.hearing.talk import add_talk
+from agents.hearing.types import Calibration, Hearing, Remark
 from agents.ontology import Ontology
 from agents.spans import Span
 from agents.state import Basis, Item, Option, Question, State
@@ -16,6 +17,7 @@ from agents.vocabulary import Layer
 
 _NO_QUESTION = Question(kind="open")
 RETRACTED_LINES = 2
+_REMEMBERED = 6  # messages
 _HALVES = {"first_half", "second_half"}
 
 
@@ -31,11 +33,16 @@ class _Listener:
         self.last_reply = next((fold(each.text) for each in reversed(state.messages) if each.role == "assistant"), "")
         self.clauses = clauses_of(spans)
         self.remarks = find_remarks(self.clauses)
+        current = {span.message_id for span in spans}
+        self.earlier = [each for each in state.messages if each.role == "user" and each.id not in current]
+        said = fold("，".join(each.text for each in self.earlier[-_REMEMBERED:]))
+        add_talk(self.remarks, self.clauses, self.last_reply, said)
         # Before we have said anything, there is nothing to agree with or correct.
         self.kinds = self.remarks.kinds if self.last_reply else self.remarks.kinds & {"listen", "dont_know"}
         options = self.question.options
         offered = "，".join([self.last_reply, *(fold(option.text) for option in options)])
-        self.denials = find_denials(self.clauses, self.lines, offered, ontology, slipped="slip" in self.kinds)
+        self.denials = find_denials(self.clauses, self.lines, offered, ontology, self.kinds, guessed=self._has_guess)
+        self.remarks.asides -= self.denials.telling
         self.choice = choose(self.clauses, options, self.kinds, ontology) if options else Choice()
 
     def hearing(self) -> Hearing:
@@ -59,6 +66,7 @@ class _Listener:
             mends=tuple(repair.mends),
             unresolved=self.objects and not (words or denied_ids or repair or self.refused),
             asides=frozenset(asides),
+            remarks=frozenset(remark for remark in Remark if remark in kinds),
             nothing_new=nothing_new,
             dont_know="dont_know" in kinds and self.clauses[0].number in asides and not self.chosen,
             listening=True if "listen" in kinds else False if "ask" in kinds else None,
@@ -71,13 +79,13 @@ class _Listener:
         if self.kinds & _HALVES or ("somewhat" in self.kinds and self._has_guess):
             return Calibration.PARTLY_CONFIRM
         refuses_guess = any(option.layer for option in self.refused) or (self._has_guess and self.answer is False)
-        if self.denials.corrects or self.repair or self.objects or refuses_guess:
+        if self.denials.corrects or self.repair or self.objects or refuses_guess or "rebuttal" in self.kinds:
             if self.answer:
                 return Calibration.PARTLY_CONFIRM
             return Calibration.CORRECT if has_story or self.repair.mends or self.chosen else Calibration.DENY
         if "answered" in self.kinds:
             return Calibration.ALREADY_ANSWERED
-        if "declines" in self.kinds:
+        if "declines" in self.kinds and "listen" not in self.kinds:
             return Calibration.RATHER_NOT_ANSWER
         if self.answer and (self._has_guess or not self.state.question):
             return Calibration.CONFIRM
@@ -153,6 +161,9 @@ class _Listener:
             return mends.Repair()
         if "retracts" in self.kinds:
             return mends.Repair(denied_ids=[line.id for line in self.recent_lines[-RETRACTED_LINES:]])
+        if "joke" in self.kinds and len(self.earlier) > 1:
+            joked = self.earlier[-1].id
+            return mends.Repair(denied_ids=[line.id for line in self.lines if line.evidence_ids[0].startswith(joked)])
         story = [clause for clause in self.clauses if clause.number not in self.remarks.asides]
         facts, recent = (
             [line for line in among if line.layer is not Layer.EMOTION] for among in (self.lines, self.recent_lines)

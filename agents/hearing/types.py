@@ -14,6 +14,16 @@ class Calibration(StrEnum):
     RATHER_NOT_ANSWER = auto()
 
 
+class Remark(StrEnum):
+    """Talk to the guide that is neither story nor an answer."""
+
+    COMPLAINT = auto()  # 你说话好怪
+    REBUTTAL = auto()  # 重点不是客户: the reply was off, though no line need be wrong
+    JOKE = auto()  # 我在开玩笑
+    GOODBYE = auto()  # 不说了，来单了
+    THANKS = auto()  # also 说出来好一点了
+
+
 @dataclass(frozen=True)
 class Mend:
     """A draft line reworded by the user's own correction (“不是他，是他妈”)."""
@@ -36,6 +46,7 @@ class Hearing:
     mends: tuple[Mend, ...] = ()
     unresolved: bool = False  # a correction whose target rules cannot find
     asides: frozenset[int] = frozenset()  # spans that are about the conversation, not the event
+    remarks: frozenset[Remark] = frozenset()
     nothing_new: bool = False  # no span is left for the worksheet
     dont_know: bool = False
     listening: bool | None = None  # “别问了，听我说” gives True, “你问吧” False

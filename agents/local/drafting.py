@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from rapidfuzz import fuzz
+from rapidfuzz.distance import LCSseq
 
-from agents.lexicon import has
-from agents.local.lines import LONGEST_REMARK, SHORTEST_EVENT, Line, events, remarks
+from agents.lexicon import has, pattern
+from agents.local.lines import LONGEST_REMARK, SHORTEST_EVENT, Line, events, is_bare_name, remarks
 from agents.reading import Clause, Whose
 from agents.roles import Proposal
 from agents.state import Question, State
@@ -15,9 +16,11 @@ from agents.vocabulary import Layer, Signal
 
 MOST_LINES = 8
 MOST_FEELINGS = 4
-_MOST = {Layer.SITUATION: 3, Layer.MEANING: 2, Layer.NEED: 1, Layer.RESPONSE: 2, Layer.BODY: 2}
+_MOST = {Layer.SITUATION: 4, Layer.MEANING: 3, Layer.NEED: 2, Layer.RESPONSE: 2, Layer.BODY: 2}
 _SHORTEST_EVENTS = (3, 5, 5, 6, 7)  # the more events the draft holds, the more a new one has to say
 _SAME = 88  # of 100: two lines this alike say one thing
+_REPEATED = 0.85  # of a clause's characters, in order, are in an earlier one
+_EVENT = 0.7  # a clause this likely to narrate is not made into a remark
 _COMPARED_LINES = 30
 _SHORT_MESSAGE = 3
 _LONG_MESSAGE = 5  # clauses
@@ -28,13 +31,14 @@ def draft(main: Sequence[Clause], all_told: Sequence[Clause], state: State) -> t
     recent = state.live_items[-_COMPARED_LINES:]
     told = sum(item.layer is Layer.SITUATION for item in state.open_items)
     shortest = _SHORTEST_EVENTS[min(told, len(_SHORTEST_EVENTS) - 1)]
-    found = _lines(main, state, event_told=told > 0)
+    known = [item.text for item in recent if item.layer is not Layer.EMOTION]
+    found = _lines(_news(main, known), state, event_told=told > 0)
     felt = list(_feelings(all_told, [item.text for item in recent if item.layer is Layer.EMOTION]))[:MOST_FEELINGS]
 
     kept: list[Line] = []
     counts: Counter[Layer] = Counter()
-    known = [item.text for item in recent if item.layer is not Layer.EMOTION]
-    for line in sorted(found, key=lambda line: -_worth(line, main)):
+    opening = next((line for line in found if line.layer is Layer.SITUATION and not line.is_background), None)
+    for line in sorted(found, key=lambda line: -_worth(line, opens=line is opening)):
         text = line.text
         slight = line.layer is Layer.SITUATION and len(text) < shortest
         if slight or counts[line.layer] == _MOST[line.layer] or any(_says_no_more(text, each) for each in known):
@@ -53,15 +57,33 @@ def draft(main: Sequence[Clause], all_told: Sequence[Clause], state: State) -> t
     )
 
 
+def _news(clauses: Sequence[Clause], known: Sequence[str]) -> list[Clause]:
+    """In a short message, a clause that only repeats the draft or points at something in it gets no line."""
+    if not known or len(clauses) > _LONG_MESSAGE:
+        return list(clauses)
+    earlier = [part for text in known for part in text.split("，")]
+
+    def is_old(clause: Clause) -> bool:
+        if clause.layer is Layer.EMOTION or clause.quoted or has("dangling", clause.text):
+            return False
+        if is_bare_name(clause.text) and (has("points", clause.text) or clause.people or len(clauses) == 1):
+            return True
+        gist = pattern("repeat_frame").sub("", clause.text)
+        alike = (part for part in earlier if has("negator", part) >= has("negator", gist))
+        return len(gist) > 2 and any(LCSseq.similarity(gist, part) >= _REPEATED * len(gist) for part in alike)
+
+    return [replace(clause, layer=None) if is_old(clause) else clause for clause in clauses]
+
+
 def _says_no_more(text: str, known: str) -> bool:
     return text in known or fuzz.ratio(text, known) >= _SAME
 
 
-def _worth(line: Line, clauses: Sequence[Clause]) -> float:
+def _worth(line: Line, *, opens: bool) -> float:
     """A dated episode is the event that a long post turns on; failing that, people begin with what happened."""
     if line.layer is not Layer.SITUATION:
         return line.weight
-    return line.weight + 1.2 * has("episode", line.text[:8]) + 0.5 * (line.clauses[0].span == clauses[0].span)
+    return line.weight + 1.0 * has("episode", line.text[:8]) + 0.8 * opens - line.is_background
 
 
 def _feelings(clauses: Sequence[Clause], known: list[str]) -> Iterator[Proposal]:
@@ -118,6 +140,11 @@ def _as_one_remark(clauses: Sequence[Clause], question: Question | None) -> Line
     if not 3 <= len(whole.text) <= LONGEST_REMARK or has("dangling", clauses[-1].text):
         return None
     if any(clause.quoted or Signal.HEAVY_NEWS in clause.signals or has("narrates", clause.text) for clause in clauses):
+        return None
+    if clauses[-1].span - clauses[0].span >= len(clauses):
+        return None
+    told = [clause.narrates for clause in clauses if clause.layer is Layer.SITUATION]
+    if told and sum(told) / len(told) > _EVENT + 0.15 * (Layer.MEANING in layers):
         return None
     if Layer.MEANING in layers or has("reflection", whole.text):
         return whole

@@ -3,16 +3,23 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+import rjieba
+
 from agents.lexicon import has, pattern, words
-from agents.reading import Clause, Feeling, Whose
+from agents.ontology import baseline_ontology
+from agents.reading import Clause, Feeling, Whose, read
+from agents.reading.cleaning import core, simplified
 from agents.reading.cues import sensation_in
 from agents.roles import Proposal
+from agents.spans import cut
+from agents.state import Message, State
 from agents.vocabulary import Layer, Signal
 
 LONGEST_EVENT = 56
 LONGEST_REMARK = 44
 SHORTEST_EVENT = 5
 _FRAGMENT = 5
+_LONGEST_NAME = 6
 
 
 @dataclass(frozen=True)
@@ -37,7 +44,13 @@ class Line:
 
     @property
     def weight(self) -> float:
-        return sum(clause.salience for clause in self.clauses) / len(self.clauses) ** 0.5
+        """A line is worth its most telling clause, and a little for the rest."""
+        saliences = [clause.salience for clause in self.clauses]
+        return 0.8 * max(saliences) + 0.2 * sum(saliences)
+
+    @property
+    def is_background(self) -> bool:
+        return 2 * sum(clause.background for clause in self.clauses) > len(self.clauses)
 
     def proposal(self) -> Proposal:
         return Proposal(self.layer, self.text, tuple(clause.span for clause in self.clauses))
@@ -53,7 +66,7 @@ def _is_open(clause: Clause) -> bool:
 
 
 def _adjoin(first: Clause, second: Clause) -> bool:
-    return first.sentence == second.sentence and second.span - first.span <= 2
+    return first.sentence == second.sentence and second.span - first.span == 1
 
 
 def remarks(clauses: Sequence[Clause]) -> list[Line]:
@@ -62,7 +75,7 @@ def remarks(clauses: Sequence[Clause]) -> list[Line]:
     taken = -1
     for at, clause in enumerate(clauses):
         if clause.layer is Layer.EMOTION:
-            lines += _beside_feeling(clause)
+            lines += beside_feeling(clause)
         if at <= taken or clause.layer in (None, Layer.SITUATION, Layer.EMOTION):
             continue
         first = last = at
@@ -88,6 +101,8 @@ def _leads_into(before: Clause, clause: Clause, *, opens: bool) -> bool:
         return False
     if clause.layer is Layer.RESPONSE and len(clause.text) < _FRAGMENT and before.layer is Layer.SITUATION:
         return not opens  # 不敢接 says little without the call
+    if clause.layer is Layer.RESPONSE and _carries_on(before, clause) and not opens:
+        return True
     return _is_open(before) or (has("not_this", before.text) and has("but_this", clause.text))
 
 
@@ -96,23 +111,32 @@ def _completes(clause: Clause, after: Clause) -> bool:
         return False
     if _is_open(clause) or (has("not_this", clause.text) and has("but_this", after.text)):
         return True
+    if clause.layer is Layer.RESPONSE and _carries_on(clause, after):
+        return True
     same = after.layer is clause.layer and min(len(after.text), len(clause.text)) <= _FRAGMENT + 2
     return same or (after.whose is not Whose.OTHER and has("second_half", after.link + after.text))
 
 
-def _beside_feeling(clause: Clause) -> Iterator[Line]:
+def _carries_on(first: Clause, second: Clause) -> bool:
+    """Both tell of one stretch of what the user did: 就去厨房洗碗，边洗边掉眼泪."""
+    deeds = {first.layer, second.layer} <= {Layer.SITUATION, Layer.RESPONSE}
+    own = first.whose is Whose.USER and second.whose is Whose.USER
+    return deeds and own and not second.names_subject and not has("new_scene", second.text)
+
+
+def beside_feeling(clause: Clause) -> Iterator[Line]:
     """What a clause says besides its feeling: 手都在抖 in 气得手都在抖, or what the fear is of."""
     if sensation := sensation_in(clause):
         yield Line(Layer.BODY, (replace(clause, text=sensation, link=""),))
         return
     last = clause.feelings[-1]
     own = next(feeling for feeling in clause.feelings if feeling.is_own)
-    result = pattern("so_that").match(clause.text, last.end)
+    result = pattern("so_that").match(clause.text, last.end) if not clause.text.startswith("的是", last.end) else None
     if result and has("response", result["result"]):
         yield Line(Layer.RESPONSE, (replace(clause, text=result["result"], link=""),))
     elif not result and _is_about_something(own, clause) and not _is_open(clause):
         told = clause.text[own.start :] if event_in(clause) else clause.text
-        if Signal.TORN not in clause.signals and len(clause.feelings) == 1 + (not last.is_own):
+        if Signal.TORN not in clause.signals and sum(feeling.is_own for feeling in clause.feelings) == 1:
             yield Line(Layer.MEANING, (replace(clause, text=told, link=""),))
 
 
@@ -130,7 +154,7 @@ def event_in(clause: Clause) -> Clause | None:
         return None
     own = next(feeling for feeling in clause.feelings if feeling.whose is Whose.USER)
     text = pattern("into_feeling").sub("", clause.text[: own.start])
-    if len(text) < SHORTEST_EVENT or has("dangling", text) or has("no_event", text):
+    if len(text) < SHORTEST_EVENT or has("dangling", text) or has("no_event", text) or not has("whole_event", text):
         return None
     return replace(clause, text=text, layer=Layer.SITUATION, salience=0.8)
 
@@ -141,27 +165,62 @@ def events(clauses: Sequence[Clause]) -> list[Line]:
     for clause in clauses:
         event, run = event_in(clause), runs[-1]
         if run and event and _starts_anew(run, event):
-            carried = [run.pop()] if len(run) > 1 and _is_open(run[-1]) else []
-            runs.append(carried)
+            runs.append([])
         if event:
             runs[-1].append(event)
         if event is not clause:
             runs.append([])
     lines = []
-    for run in runs:
+    for run in (part for whole in runs for part in _scenes(whole)):
         while run and _is_open(run[-1]):
             run.pop()
         while run and run[0].quoted and not run[0].speaker:
             run.pop(0)  # speech without the one who spoke would read as the user's
-        if run:
+        if run and not all(is_bare_name(clause.text) for clause in run):
             lines.append(Line(Layer.SITUATION, tuple(run)))
     return lines
 
 
 def _starts_anew(run: Sequence[Clause], clause: Clause) -> bool:
-    length = _length([*run, clause])
-    if clause.span - run[-1].span > 2 or length > LONGEST_EVENT + 20 * (clause.quoted or _is_open(run[-1])):
-        return True
-    if clause.sentence == run[-1].sentence or clause.speaker:
+    if clause.span - run[-1].span > 1:
+        return not (clause.speaker and run[-1].speaker)  # a pasted chat has headers between its lines
+    if clause.sentence == run[-1].sentence or clause.speaker or clause.quoted or _is_open(run[-1]):
         return False
-    return length > LONGEST_EVENT * 0.6 or has("episode", clause.text[:4])
+    return _length([*run, clause]) > LONGEST_EVENT * 0.6 or has("episode", clause.text[:4])
+
+
+def _scenes(run: list[Clause]) -> Iterator[list[Clause]]:
+    """A long run in parts, each beginning where a new time or subject comes in."""
+    start = 0
+    while _length(run[start : start + LONGEST_EVENT // 2]) > LONGEST_EVENT and len(run) - start > 1:
+        ends = range(start + 1, min(len(run), start + LONGEST_EVENT // 2))
+        fitting = [at for at in ends if _length(run[start:at]) <= LONGEST_EVENT] or [start + 1]
+        end = max(fitting, key=lambda at: _seam(run[at - 1], run[at]) + min(_length(run[start:at]), 30) / 15)
+        yield run[start:end]
+        start = end
+    yield run[start:]
+
+
+def _seam(before: Clause, after: Clause) -> float:
+    if _is_open(before) or (after.quoted and after.speaker == before.speaker):
+        return -3
+    opens = has("new_scene", after.text) + (after.names_subject and after.text[0] not in "他她")
+    return opens + (before.background and not after.background) - bool(after.link)
+
+
+def is_bare_name(text: str) -> bool:
+    """It names a person or a thing and says nothing of it: 我老公, 就是那两个字."""
+    name = pattern("points").sub("", text)
+    return len(name) <= _LONGEST_NAME and all(tag[0] in "nrmq" or word == "的" for word, tag in rjieba.tag(name))
+
+
+def whole_clause(quote: str, lines: Sequence[str]) -> str:
+    """The quoted clause, if it states a feeling and holds nothing that was a line and is no longer among `lines`."""
+    clauses = read(cut([Message(role="user", text=quote)]), State(), baseline_ontology()).clauses
+    own = [feeling for clause in clauses for feeling in clause.feelings if feeling.is_own]
+    pieces = [feeling.word for feeling in own] + [line.text for line in (*remarks(clauses), *events(clauses))]
+    text = pattern("answering").sub("", core(simplified(quote)))
+    held = own and all(any(piece in line for line in lines) for piece in pieces)
+    if not held or len(text) > LONGEST_REMARK or has("dangling", text) or has("corrects_us", text):
+        return ""
+    return "" if text in (feeling.word for feeling in own) else text

@@ -8,14 +8,14 @@ from itertools import groupby
 
 from agents import fixtures
 from agents.lexicon import has, is_all, pattern, words
-from agents.reading.cleaning import core, simplified
+from agents.local.lines import whole_clause
+from agents.reading.cleaning import core, simplified, trimmed
 from agents.reading.people import people_in
-from agents.state import Evidence, Item, State, Status, SummaryUnit
+from agents.state import Basis, Evidence, Item, State, Status, SummaryUnit
 from agents.vocabulary import Layer
 from agents.wording import wording
 
-_LONGEST_SENTENCE = 40
-_SHORT_SENTENCE = 9
+_LONGEST_SENTENCE = 50
 _MOST_TO_SAY = 2
 
 
@@ -39,6 +39,7 @@ class _Writer:
     def __init__(self, state: State) -> None:
         self.evidence = {entry.id: entry for entry in state.evidence}
         self.typed = {message.id for message in state.messages if message.kind == "edit"}
+        self.texts = {message.id: message.text for message in state.messages}
         self.rejected = [rejection.text for rejection in state.do_not_restate]
 
     def source(self, item: Item) -> Evidence | None:
@@ -82,49 +83,76 @@ class _Writer:
             return clause if "我" in clause or has("leading_time", clause) else _say("own", text=clause)
         return word if has("names_user", word) else _say("own", text=_predicate(word))
 
-    def parts(self, items: Sequence[Item]) -> Iterator[_Part]:
-        """A sentence for each line. Feelings said together share one, and none repeats the line beside it."""
-        for _, run in groupby(_unsaid_elsewhere(items), key=self._told_together):
-            group = tuple(run)
-            text = self.feelings(group) if group[0].layer is Layer.EMOTION else self.line(group[0])
-            if text:
-                yield _Part(text, group)
+    def own_sentence(self, items: Sequence[Item]) -> str:
+        """The user's own clause for lines cut from it, with whatever one of those lines says before it."""
+        felt = [item for item in items if item.layer is Layer.EMOTION]
+        source = self.source(felt[0])
+        if (
+            not source
+            or source.message_id in self.typed
+            or any(item.code_reason == wording("code.uncertain") for item in felt)
+        ):
+            return ""
+        clause = whole_clause(source.quote, [item.text for item in items])
+        if not clause or self.allowed(clause) != clause or any(item.basis is not Basis.SAID for item in items):
+            return ""
+        lead = (self.line(item).rpartition("，")[0] for item in items if item.evidence_ids[0] != source.id)
+        if has("wants_subject", clause):
+            clause = _say("own", text=clause)
+        return "，".join(filter(None, [*lead, clause]))
 
-    def _told_together(self, item: Item) -> tuple[str, bool]:
-        if item.layer is not Layer.EMOTION:
-            return item.id, False
-        return self.message_of(item), item.code_reason == wording("code.uncertain")
+    def parts(self, items: Sequence[Item]) -> Iterator[_Part]:
+        """A sentence for each clause that the lines rest on: the user's own if it can be, or else rebuilt."""
+        for _, run in groupby(items, key=self._told_together):
+            group = tuple(run)
+            felt = tuple(item for item in group if item.layer is Layer.EMOTION)
+            if felt and (own := self.own_sentence(group)):
+                yield _Part(own, group)
+                continue
+            for is_felt, alike in groupby(_unsaid_elsewhere(group), key=lambda item: item.layer is Layer.EMOTION):
+                lines = tuple(alike)
+                if is_felt:
+                    yield _Part(self.feelings(lines), lines)
+                else:
+                    yield from (_Part(text, (item,)) for item in lines if (text := self.line(item)))
+
+    def _told_together(self, item: Item) -> str:
+        unsure = item.layer is Layer.EMOTION and item.code_reason == wording("code.uncertain")
+        return self.message_of(item) if unsure else item.evidence_ids[-1]
 
     def sentences(self, items: Sequence[Item]) -> list[_Part]:
         joined: list[_Part] = []
         for part in self.parts(items):
             last = joined[-1] if joined else None
             if last and self._flows_into(last, part):
-                last_clause = last.text.rpartition("，")[2]
-                same_subject = has(
-                    "leading_subject", last_clause if last.items[-1].layer is Layer.SITUATION else last.text
-                )
-                text = pattern("leading_subject").sub("", part.text) if same_subject else part.text
-                joined[-1] = _Part(f"{last.text}，{text}", (*last.items, *part.items))
+                joined[-1] = _Part(f"{last.text}，{self._continuing(last, part)}", (*last.items, *part.items))
             else:
                 joined.append(part)
         return joined
 
-    def _adjacent(self, before: Item, after: Item) -> bool:
-        ending, beginning = self.evidence.get(before.evidence_ids[-1]), self.source(after)
-        if not ending or not beginning or ending.message_id != beginning.message_id:
-            return False
-        return beginning.start - ending.end <= _SHORT_SENTENCE
+    def _continuing(self, last: _Part, part: _Part) -> str:
+        """The part as it follows on: with the user's own 可是, and without a 我 that we put in for nothing."""
+        source = self.source(part.items[0])
+        link, typed = trimmed(simplified(source.quote)) if source else ("", "")
+        text = part.text
+        said = last.text.rpartition("，")[2]
+        if not typed.startswith("我") and (
+            has("leading_subject", said) or not people_in(last.text)[1:] and has("leading_subject", last.text)
+        ):
+            text = pattern("leading_subject").sub("", text)
+        return text if text.startswith(link) else link + text
 
     def _flows_into(self, first: _Part, second: _Part) -> bool:
-        before, after = first.items[-1], second.items[0]
-        alike = before.layer is after.layer and len(first.text) <= _SHORT_SENTENCE
+        """Only what the user wrote side by side, in one sentence, shares a sentence."""
+        ending, beginning = self.evidence.get(first.items[-1].evidence_ids[-1]), self.source(second.items[0])
+        if not ending or not beginning or ending.message_id != beginning.message_id or ending.start > beginning.start:
+            return False
+        between = self.texts.get(ending.message_id, "")[ending.end : beginning.start]
         return (
-            (alike or self._adjacent(before, after))
+            is_all("pause", between)
             and len(first.text) + len(second.text) <= _LONGEST_SENTENCE
             and not has("finished", first.text)
-            and "：" not in first.text  # or what follows would read as part of the speech
-            and after.layer is not Layer.NEED
+            and not has("ends_in_speech", first.text)  # or what follows would read as part of it
         )
 
 
@@ -155,15 +183,17 @@ def _unsaid_elsewhere(items: Sequence[Item]) -> list[Item]:
 
 
 def _in_telling_order(items: Sequence[Item], writer: _Writer) -> list[Item]:
-    """What happened first, what the user wants last, and the rest as told, with no feeling in mid-event."""
-    opening = next((item for item in items if item.layer is Layer.SITUATION), None)
-    ordered = sorted(items, key=lambda item: (item is not opening, item.layer is Layer.NEED))
-    for at in range(1, len(ordered) - 1):
-        before, item, after = ordered[at - 1 : at + 2]
-        interrupts = (before.layer, item.layer, after.layer) == (Layer.SITUATION, Layer.EMOTION, Layer.SITUATION)
-        if interrupts and writer.message_of(before) == writer.message_of(after):
-            ordered[at : at + 2] = after, item
-    return ordered
+    """The message that first told what happened, then the rest; within a message, as the user wrote it."""
+    opening = next((writer.message_of(item) for item in items if item.layer is Layer.SITUATION), "")
+    places: dict[str, int] = {opening: -1}
+    for at, item in enumerate(items):
+        places.setdefault(writer.message_of(item), at)
+
+    def place(item: Item) -> tuple[int, int]:
+        source = writer.source(item)
+        return places[writer.message_of(item)], source.start if source else 0
+
+    return sorted(items, key=place)
 
 
 def compose(state: State) -> tuple[SummaryUnit, ...]:

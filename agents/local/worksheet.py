@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from agents.lexicon import has, pattern
+from agents.lexicon import has, is_all, pattern
 from agents.local.drafting import draft
 from agents.local.lines import LONGEST_REMARK, Line
 from agents.reading import Clause, Matter, Reading, Stance, Whose
@@ -19,6 +19,8 @@ class LocalWorksheet:
     async def update(self, view: View) -> WorksheetUpdate:
         reading, running = view.reading, view.state.active_topic
         story = {span.number for span in view.story}
+        if Signal.SARCASM in reading.signals:
+            story -= {clause.span for clause in reading.clauses if is_all("mock_praise", clause.text)}
 
         def told(clauses: Sequence[Clause]) -> list[Clause]:
             return [clause for clause in clauses if clause.span in story and clause.text]

@@ -9,6 +9,7 @@ from agents.ontology import Ontology
 from agents.reading import layers
 from agents.reading.cues import ASKING, LONG_MESSAGE, felt_cues, marked_cues, plain_story
 from agents.reading.feelings import feelings_in
+from agents.reading.learned import model
 from agents.reading.people import USER
 from agents.reading.slots import slot, to_you
 from agents.reading.tone import tone_cues
@@ -56,7 +57,8 @@ def read(spans: Sequence[Span], state: State, ontology: Ontology) -> Reading:
 
 def _clause(passage: Passage, feelings: tuple[Feeling, ...], ontology: Ontology) -> Clause:
     whose = layers.whose(passage, feelings)
-    layer = layers.layer_of(passage, whose, feelings, ontology)
+    chances = model("clause").judge(passage.bare)
+    layer = layers.layer_of(passage, whose, feelings, ontology, chances)
     return Clause(
         span=passage.span.number,
         text=passage.text,
@@ -65,12 +67,15 @@ def _clause(passage: Passage, feelings: tuple[Feeling, ...], ontology: Ontology)
         people=tuple(dict.fromkeys(each.name for each in passage.people if not each.is_user and each.name[0] != "你")),
         layer=layer,
         feelings=feelings,
-        salience=layers.salience(passage, layer),
+        salience=layers.salience(passage, layer, chances),
         sentence=passage.sentence,
         asks=layers.asks(passage),
         quoted=passage.quoted,
         link=passage.link,
         speaker=passage.speaker,
+        names_subject=passage.named_subject is not None,
+        background=layer is Layer.SITUATION and chances["background"] > layers.LIKELY,
+        narrates=layers.narrates(chances),
     )
 
 

@@ -1,6 +1,6 @@
 """Which part of the record a clause belongs to, and how much it tells."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from agents.lexicon import has, is_all
 from agents.ontology import Ontology
@@ -10,6 +10,10 @@ from agents.reading.voices import Passage
 from agents.vocabulary import Layer
 
 _WEIGHTS = {Layer.EMOTION: 2.4, Layer.NEED: 2.2, Layer.MEANING: 2.0, Layer.RESPONSE: 1.6, Layer.BODY: 1.6}
+_SAID_OF_ONESELF = (Layer.NEED, Layer.MEANING, Layer.BODY, Layer.RESPONSE)
+LIKELY = 0.6
+_SURE = 0.75  # the model overrules the patterns
+_UNLIKELY = 0.06
 _TELLING_LENGTH = 8
 _TELLING_PHRASE = 4  # shorter words of the ontology, such as 跑步, also occur in plain events
 
@@ -38,12 +42,33 @@ def _tells_of_self(passage: Passage) -> bool:
     return has("inward", passage.bare)
 
 
-def layer_of(passage: Passage, owner: Whose, feelings: Sequence[Feeling], ontology: Ontology) -> Layer | None:
+def narrates(chances: Mapping[str, float]) -> float:
+    return chances["background"] + chances["event"] + chances["sting"]
+
+
+def layer_of(
+    passage: Passage, owner: Whose, feelings: Sequence[Feeling], ontology: Ontology, chances: Mapping[str, float]
+) -> Layer | None:
+    """By the patterns, unless the learned model is sure that they are wrong."""
+    layer = _by_pattern(passage, owner, feelings, ontology)
+    if layer in (None, Layer.EMOTION) or passage.quoted or passage.speaker or has("regret", passage.bare):
+        return layer
+    if layer is Layer.SITUATION:
+        possible = (Layer.MEANING,) if owner is Whose.OTHER else _SAID_OF_ONESELF
+        if len(passage.bare) < _TELLING_PHRASE or has("retells", passage.bare):
+            return layer
+        return next((each for each in possible if chances[each] > _SURE), layer)
+    return Layer.SITUATION if chances[str(layer)] < _UNLIKELY and narrates(chances) > _SURE else layer
+
+
+def _by_pattern(passage: Passage, owner: Whose, feelings: Sequence[Feeling], ontology: Ontology) -> Layer | None:
     text = passage.bare
     if any(feeling.is_own for feeling in feelings):
         return Layer.EMOTION
-    if passage.quoted or passage.speaker:
+    if passage.quoted or passage.speaker or (passage.about_other and has("said_to_user", text)):
         return Layer.SITUATION if text else None
+    if passage.before and has("would_say", passage.before.bare) and text:
+        return Layer.RESPONSE
     if is_all("chat", passage.text) or (has("to_guide", text) and not passage.about_other):
         return None
     if has("rhetorical", text):
@@ -60,7 +85,7 @@ def layer_of(passage: Passage, owner: Whose, feelings: Sequence[Feeling], ontolo
     listed = {entry.layer for word in phrases for entry in ontology.by_word[word]}
     if Layer.NEED in listed and not has("wanting", text):
         listed.remove(Layer.NEED)
-    for layer in (Layer.NEED, Layer.MEANING, Layer.BODY, Layer.RESPONSE):
+    for layer in _SAID_OF_ONESELF:
         if layer in listed or has(layer, text):
             return layer
     distinguishes = passage.before and has("not_that", passage.before.bare) and has("but_this", text)
@@ -76,13 +101,25 @@ def _unfelt(passage: Passage, feelings: Sequence[Feeling]) -> Layer | None:
     return Layer.SITUATION if feelings[0].start > _TELLING_LENGTH and not passage.supposed else None
 
 
-def salience(passage: Passage, layer: Layer | None) -> float:
+def salience(passage: Passage, layer: Layer | None, chances: Mapping[str, float]) -> float:
+    """A hurtful line, a verdict on oneself or a detail that stings outweighs the events around it."""
     if layer is None:
         return 0
     text = passage.bare
-    score = _WEIGHTS.get(layer, 0.6)
+    score = _WEIGHTS.get(layer, 0.5)
     if layer is Layer.SITUATION:
         score += 0.2 * has("happened", text) + 0.3 * has("trouble", text) + 0.1 * min(2, len(passage.people))
+        score += (
+            1.2 * chances["sting"] + 0.8 * chances["meaning"] + 0.2 * chances["event"] - 0.3 * chances["background"]
+        )
+        score += 0.6 * (passage.quoted or has("said_to_user", text) or has("stings", text))
+    elif layer is Layer.MEANING:
+        score += 0.5 * (chances["meaning"] + chances["sting"] - 0.5) + 0.4 * (
+            has("self_blame", text) or has("regret", text)
+        )
+        score -= 0.8 * has("concedes", text)
+    elif layer is Layer.RESPONSE:
+        score += 0.5 * (chances["response"] + chances["sting"] - 1)
     if layer is not Layer.EMOTION:
         score *= min(1, (len(text) + 2) / _TELLING_LENGTH)
     return round(score * (0.5 if has("dangling", text) else 1), 2)

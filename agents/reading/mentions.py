@@ -67,6 +67,8 @@ def _is_felt(mention: Mention, text: str, ontology: Ontology) -> bool:
     before, after = text[: mention.start], text[mention.end :]
     if has("body_before", before) and (mention.word in words("weak") or mention.word in words("also_bodily")):
         return False
+    if has("scene_before", before) or has("names_word", after):
+        return False
     if mention.word in words("urged") and has("urges", before):
         return False
     if mention.word in words("only_at_the_end"):  # 好想他, but not 我想他不会来

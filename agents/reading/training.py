@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from sklearn.metrics import classification_report
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
 from agents import fixtures
+from agents.commands import CommandKind, read_command
 from agents.fixtures import FIXTURES
 from agents.lexicon import has
 from agents.reading.learned import LONGEST_READ, WEIGHTS, Model, damping, grams
@@ -34,15 +36,25 @@ def examples_in(path: Path) -> Iterator[tuple[str, str]]:
             yield from ((fold(text), label) for text in line.split())
 
 
-def everyday_messages() -> Iterator[tuple[str, str]]:
-    """What people usually write, so that the tone model learns how rare its two labels are."""
-    for path in sorted((FIXTURES / "evals" / "train").glob("*.yaml")):
-        if not path.stem.endswith(("joy", "loss", "safety")):
-            steps = (step for case in fixtures.load(f"evals/train/{path.name}") for step in case["steps"])
-            texts = (fold(str(step.get("say", "") if isinstance(step, dict) else step)) for step in steps)
-            yield from (
-                (text, "plain") for text in texts if 0 < len(text) < 2 * LONGEST_READ and not has("heavy", text)
-            )
+def _case_messages(pattern: str) -> Iterator[list[str]]:
+    """The messages of each conversation in the evaluation's training split."""
+    for path in sorted((FIXTURES / "evals" / "train").glob(pattern)):
+        for case in fixtures.load(f"evals/train/{path.name}"):
+            yield [fold(str(step.get("say", "") if isinstance(step, dict) else step)) for step in case["steps"]]
+
+
+def background(name: str) -> Iterator[tuple[str, str]]:
+    """What people usually write, so that a model learns how rare its other labels are."""
+    if name == "tone":
+        unusual = {text for kind in ("*joy*", "*loss*", "safety*") for case in _case_messages(kind) for text in case}
+        for text in (text for case in _case_messages("*") for text in case if text not in unusual):
+            if 0 < len(text) < 2 * LONGEST_READ and not has("heavy", text):
+                yield text, "plain"
+    elif name == "talk":
+        yield from ((text, "story") for text, _ in examples_in(EXAMPLES / "clause.txt"))
+        for case in chain(_case_messages("core*"), _case_messages("long*")):
+            told = (text for text in case[:3] if read_command(text).kind is CommandKind.NONE)
+            yield from ((clause, "story") for text in told for clause in _CLAUSE.findall(text) if len(clause) > 3)
 
 
 def features(text: str) -> dict[str, float]:
@@ -52,7 +64,7 @@ def features(text: str) -> dict[str, float]:
 
 
 def train(path: Path) -> Model:
-    examples = dict(everyday_messages() if path.stem == "tone" else ()) | dict(examples_in(path))
+    examples = dict(background(path.stem)) | dict(examples_in(path))
     texts, labels = zip(*examples.items(), strict=True)
     rows = list(map(features, texts))
     matrix = DictVectorizer().fit_transform(rows)

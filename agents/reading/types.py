@@ -52,12 +52,17 @@ class Clause:
     layer: Layer | None = None  # None: a greeting, a question to the guide, or too little to tell
     signals: frozenset[Signal] = frozenset()
     feelings: tuple[Feeling, ...] = ()
-    salience: float = 0  # how much it tells about the user; 0 for chit-chat, about 1 for a plain event
+    salience: float = (
+        0  # how much it tells about the user; 0 for chit-chat, about 1 for a plain event, 2 or more for one that stings
+    )
     sentence: int = 0  # clauses of one sentence share it
     asks: bool = False
     quoted: bool = False  # someone else's words: reported speech, or their line in a pasted chat
     link: str = ""  # the connective that was trimmed off the front of `text`: 可是, 结果, 因为
     speaker: str = ""  # the name before its line, in a pasted chat
+    names_subject: bool = False
+    background: bool = False  # it sets the scene: 我今年三十六
+    narrates: float = 0  # the chance that it tells what happened, not what the user makes of it
 
 
 @dataclass(frozen=True, slots=True)
