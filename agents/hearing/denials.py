@@ -63,7 +63,7 @@ def find_denials(
             else:
                 denials.kept.append(word)
                 restated |= bool(FEELINGS["restated"].fullmatch(marked))
-                if word not in at_stake and len(word) > 1:
+                if word not in at_stake and feeling_codes(word, ontology):
                     denials.telling.add(clause.number)
         is_all_denial = rest != text and len(rest) <= LONGEST_REMARK and not FEELINGS["around_denial"].sub("", rest)
         if learned and len(text) <= _LONGEST_RETRACTION and all(word in denials.words for _, word in named[at]):
@@ -82,6 +82,8 @@ def find_denials(
         word for word in denials.words if word in aimed and any(word in kept or kept in word for kept in denials.kept)
     }
     denials.words = [word for word in dict.fromkeys(denials.words) if word not in moved]
+    if moved and not denials.words:
+        denials.asides.clear()
     if denials.words:
         denials.line_ids = [line.id for line in lines if _holds(line, denials, ontology)]
         denials.corrects = bool(denials.line_ids) or any(word in offered for word in denials.words)

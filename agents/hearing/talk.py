@@ -11,6 +11,7 @@ from agents.spans import unquoted
 _LONGEST_TALK = 16
 # The most chance that the model may give to a clause being story, without and with another sign of talk.
 _STORY_ALONE, _STORY_BACKED = 0.15, 0.45
+_SHORTEST_REBUTTAL = 2
 _REPEATED = 0.8
 
 
@@ -49,7 +50,7 @@ def _by_reply(text: str, remarks: Remarks, last_reply: str, said: str, *, openin
     if REMARKS["beside_the_point"].match(text):
         return "rebuttal"
     denial = REMARKS["disowns"].match(text)
-    if not denial or not opening or len(text) > LONGEST_REMARK:
+    if not denial or not opening or not _SHORTEST_REBUTTAL <= len(text) - denial.end() <= LONGEST_REMARK:
         return ""
     ours = set(unquoted(last_reply)) - set(said)
     echoed = ours.intersection(REMARKS["common_character"].sub("", text[denial.end() :]))
@@ -69,4 +70,4 @@ def _by_model(text: str, remarks: Remarks, last_reply: str, said: str, *, openin
     backed = last_reply and opening and ("你" in text or remarks.kinds - {"filler", "yes", "okay"})
     if story > (_STORY_BACKED if backed else _STORY_ALONE) or ("你" in text and text in said):
         return ""
-    return kind
+    return "" if kind == "rebuttal" and REMARKS["sets_fact_right"].match(text) else kind

@@ -4,23 +4,29 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import rjieba
 from rapidfuzz import fuzz
 from rapidfuzz.distance import LCSseq
 
 from agents.lexicon import has, pattern
-from agents.local.lines import LONGEST_REMARK, SHORTEST_EVENT, Line, events, is_bare_name, remarks
+from agents.local.lines import LONGEST_REMARK, SHORTEST_EVENT, Line, events, remarks
 from agents.reading import Clause, Whose
+from agents.reading.learned import model
 from agents.roles import Proposal
-from agents.state import Question, State
+from agents.state import State
 from agents.vocabulary import Layer, Signal
 
 MOST_LINES = 8
 MOST_FEELINGS = 4
 _MOST = {Layer.SITUATION: 4, Layer.MEANING: 3, Layer.NEED: 2, Layer.RESPONSE: 2, Layer.BODY: 2}
 _SHORTEST_EVENTS = (3, 5, 5, 6, 7)  # the more events the draft holds, the more a new one has to say
+_SAME_THOUGHT = 70
+_LONGEST_NAME = 6
 _SAME = 88  # of 100: two lines this alike say one thing
 _REPEATED = 0.85  # of a clause's characters, in order, are in an earlier one
-_EVENT = 0.7  # a clause this likely to narrate is not made into a remark
+_REMARK = (0.85, 0.4, 0.1, 0.05)  # the chance that the model must give, by the number of other signs
+_EVENTS_ONLY = 3  # turns
+_SURELY_EVENT = 0.7
 _COMPARED_LINES = 30
 _SHORT_MESSAGE = 3
 _LONG_MESSAGE = 5  # clauses
@@ -66,17 +72,27 @@ def _news(clauses: Sequence[Clause], known: Sequence[str]) -> list[Clause]:
     def is_old(clause: Clause) -> bool:
         if clause.layer is Layer.EMOTION or clause.quoted or has("dangling", clause.text):
             return False
-        if is_bare_name(clause.text) and (has("points", clause.text) or clause.people or len(clauses) == 1):
+        if _is_bare_name(clause.text) and (has("points", clause.text) or clause.people or len(clauses) == 1):
             return True
         gist = pattern("repeat_frame").sub("", clause.text)
         alike = (part for part in earlier if has("negator", part) >= has("negator", gist))
-        return len(gist) > 2 and any(LCSseq.similarity(gist, part) >= _REPEATED * len(gist) for part in alike)
+        return len(gist) > 2 - has("points", clause.text) and any(
+            LCSseq.similarity(gist, part) >= _REPEATED * len(gist) for part in alike
+        )
 
     return [replace(clause, layer=None) if is_old(clause) else clause for clause in clauses]
 
 
+def _is_bare_name(text: str) -> bool:
+    """It names a person or a thing and says nothing of it: 我老公, 就是那两个字."""
+    name = pattern("points").sub("", text)
+    return len(name) <= _LONGEST_NAME and all(tag[0] in "nrmq" or word == "的" for word, tag in rjieba.tag(name))
+
+
 def _says_no_more(text: str, known: str) -> bool:
-    return text in known or fuzz.ratio(text, known) >= _SAME
+    return text in known or fuzz.ratio(text, known) >= (
+        _SAME_THOUGHT if text[:2] == known[:2] and has("fears", text) else _SAME
+    )
 
 
 def _worth(line: Line, *, opens: bool) -> float:
@@ -97,7 +113,7 @@ def _feelings(clauses: Sequence[Clause], known: list[str]) -> Iterator[Proposal]
 
 
 def _lines(clauses: Sequence[Clause], state: State, *, event_told: bool) -> list[Line]:
-    if event_told and (remark := _as_one_remark([clause for clause in clauses if clause.layer], state.question)):
+    if event_told and (remark := _as_one_remark([clause for clause in clauses if clause.layer], state)):
         return [remark]
     torn = tuple(clause for clause in clauses if Signal.TORN in clause.signals)[:_SHORT_MESSAGE]
     found = [Line(Layer.MEANING, torn)] if torn and torn[-1].span - torn[0].span < len(torn) else []
@@ -131,7 +147,7 @@ def _without(clauses: Sequence[Clause], lines: Sequence[Line]) -> list[Clause]:
     return [replace(clause, layer=None) if clause.span in used else clause for clause in clauses]
 
 
-def _as_one_remark(clauses: Sequence[Clause], question: Question | None) -> Line | None:
+def _as_one_remark(clauses: Sequence[Clause], state: State) -> Line | None:
     """Once the event is told, a short message is often one thought about it, or the answer to what was asked."""
     whole = Line(Layer.MEANING, tuple(clauses))
     layers = {clause.layer for clause in clauses}
@@ -139,17 +155,19 @@ def _as_one_remark(clauses: Sequence[Clause], question: Question | None) -> Line
         return None
     if not 3 <= len(whole.text) <= LONGEST_REMARK or has("dangling", clauses[-1].text):
         return None
-    if any(clause.quoted or Signal.HEAVY_NEWS in clause.signals or has("narrates", clause.text) for clause in clauses):
+    if any(clause.quoted or has("heavy", clause.text) or has("narrates", clause.text) for clause in clauses):
         return None
     if clauses[-1].span - clauses[0].span >= len(clauses):
         return None
-    told = [clause.narrates for clause in clauses if clause.layer is Layer.SITUATION]
-    if told and sum(told) / len(told) > _EVENT + 0.15 * (Layer.MEANING in layers):
-        return None
-    if Layer.MEANING in layers or has("reflection", whole.text):
+    # Someone who has told only events for several turns is likelier to have come to what they make of them.
+    due = state.turn >= _EVENTS_ONLY and all(item.layer is Layer.SITUATION for item in state.live_items)
+    signs = due + (Layer.MEANING in layers) + has("reflection", whole.text)
+    chance = model("remark").judge(*(clause.link + clause.text for clause in clauses))["remark"]
+    if layers == {Layer.MEANING} or chance >= _REMARK[signs]:
         return whole
+    question = state.question
     asked = question.layer if question and question.kind == "open" else None
-    own = clauses[-1].whose is not Whose.OTHER
+    own = clauses[-1].whose is not Whose.OTHER and clauses[-1].narrates < _SURELY_EVENT
     if own and asked in (Layer.MEANING, Layer.NEED, Layer.RESPONSE) and has(f"answers_{asked}", whole.text):
         return replace(whole, layer=asked)
     return None

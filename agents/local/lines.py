@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-import rjieba
-
 from agents.lexicon import has, pattern, words
 from agents.ontology import baseline_ontology
 from agents.reading import Clause, Feeling, Whose, read
@@ -19,7 +17,6 @@ LONGEST_EVENT = 56
 LONGEST_REMARK = 44
 SHORTEST_EVENT = 5
 _FRAGMENT = 5
-_LONGEST_NAME = 6
 
 
 @dataclass(frozen=True)
@@ -176,7 +173,7 @@ def events(clauses: Sequence[Clause]) -> list[Line]:
             run.pop()
         while run and run[0].quoted and not run[0].speaker:
             run.pop(0)  # speech without the one who spoke would read as the user's
-        if run and not all(is_bare_name(clause.text) for clause in run):
+        if run:
             lines.append(Line(Layer.SITUATION, tuple(run)))
     return lines
 
@@ -206,12 +203,6 @@ def _seam(before: Clause, after: Clause) -> float:
         return -3
     opens = has("new_scene", after.text) + (after.names_subject and after.text[0] not in "他她")
     return opens + (before.background and not after.background) - bool(after.link)
-
-
-def is_bare_name(text: str) -> bool:
-    """It names a person or a thing and says nothing of it: 我老公, 就是那两个字."""
-    name = pattern("points").sub("", text)
-    return len(name) <= _LONGEST_NAME and all(tag[0] in "nrmq" or word == "的" for word, tag in rjieba.tag(name))
 
 
 def whole_clause(quote: str, lines: Sequence[str]) -> str:

@@ -16,6 +16,7 @@ from agents.vocabulary import Layer
 from agents.wording import wording
 
 _LONGEST_SENTENCE = 50
+_SHORTEST_STORY = 4
 _MOST_TO_SAY = 2
 
 
@@ -51,12 +52,9 @@ class _Writer:
 
     def allowed(self, text: str) -> str:
         """The text without any clause that holds what the user took back."""
-        kept = (
-            clause
-            for clause in text.split("，")
-            if not any(word in clause for word in self.rejected if len(word) > 1 or len(clause) <= 4)
+        return "，".join(
+            clause for clause in text.split("，") if not any(_restates(clause, word) for word in self.rejected)
         )
-        return "，".join(kept)
 
     def line(self, item: Item) -> str:
         """A line other than a feeling, with 我 put in where it lacks a subject."""
@@ -137,7 +135,7 @@ class _Writer:
         text = part.text
         said = last.text.rpartition("，")[2]
         if not typed.startswith("我") and (
-            has("leading_subject", said) or not people_in(last.text)[1:] and has("leading_subject", last.text)
+            has("leading_subject", said) or (not people_in(last.text)[1:] and has("leading_subject", last.text))
         ):
             text = pattern("leading_subject").sub("", text)
         return text if text.startswith(link) else link + text
@@ -154,6 +152,14 @@ class _Writer:
             and not has("finished", first.text)
             and not has("ends_in_speech", first.text)  # or what follows would read as part of it
         )
+
+
+def _restates(clause: str, rejected: str) -> bool:
+    """丢脸 may stay in 她说我很丢脸 after the user has said that it is not their feeling."""
+    if rejected not in clause or (len(rejected) == 1 and len(clause) > _SHORTEST_STORY):
+        return False
+    before, _, after = clause.partition(rejected)
+    return not (has("told_by_another", before) or has("names_word", after))
 
 
 def _predicate(word: str) -> str:

@@ -13,6 +13,7 @@ _WEIGHTS = {Layer.EMOTION: 2.4, Layer.NEED: 2.2, Layer.MEANING: 2.0, Layer.RESPO
 _SAID_OF_ONESELF = (Layer.NEED, Layer.MEANING, Layer.BODY, Layer.RESPONSE)
 LIKELY = 0.6
 _SURE = 0.75  # the model overrules the patterns
+_CERTAIN = 0.9
 _UNLIKELY = 0.06
 _TELLING_LENGTH = 8
 _TELLING_PHRASE = 4  # shorter words of the ontology, such as 跑步, also occur in plain events
@@ -55,9 +56,10 @@ def layer_of(
         return layer
     if layer is Layer.SITUATION:
         possible = (Layer.MEANING,) if owner is Whose.OTHER else _SAID_OF_ONESELF
+        sure = _CERTAIN if owner is Whose.OTHER else _SURE
         if len(passage.bare) < _TELLING_PHRASE or has("retells", passage.bare):
             return layer
-        return next((each for each in possible if chances[each] > _SURE), layer)
+        return next((each for each in possible if chances[each] > sure), layer)
     return Layer.SITUATION if chances[str(layer)] < _UNLIKELY and narrates(chances) > _SURE else layer
 
 
@@ -67,7 +69,7 @@ def _by_pattern(passage: Passage, owner: Whose, feelings: Sequence[Feeling], ont
         return Layer.EMOTION
     if passage.quoted or passage.speaker or (passage.about_other and has("said_to_user", text)):
         return Layer.SITUATION if text else None
-    if passage.before and has("would_say", passage.before.bare) and text:
+    if text and any(each and has("would_say", each.bare) for each in (passage.before, passage)):
         return Layer.RESPONSE
     if is_all("chat", passage.text) or (has("to_guide", text) and not passage.about_other):
         return None

@@ -50,6 +50,8 @@ def background(name: str) -> Iterator[tuple[str, str]]:
         for text in (text for case in _case_messages("*") for text in case if text not in unusual):
             if 0 < len(text) < 2 * LONGEST_READ and not has("heavy", text):
                 yield text, "plain"
+    elif name == "remark":
+        yield from ((text, "event") for case in _case_messages("core*") for text in case[:2] if len(text) > 4)
     elif name == "talk":
         yield from ((text, "story") for text, _ in examples_in(EXAMPLES / "clause.txt"))
         for case in chain(_case_messages("core*"), _case_messages("long*")):
