@@ -10,6 +10,7 @@ from agents.hearing.remarks import REMARKS, clauses_of, find_remarks
 from agents.hearing.talk import add_talk
 from agents.hearing.types import Calibration, Hearing, Remark
 from agents.ontology import Ontology
+from agents.reading.voices import pasted_lines
 from agents.spans import Span
 from agents.state import Basis, Item, Option, Question, State
 from agents.text import fold
@@ -36,7 +37,8 @@ class _Listener:
         current = {span.message_id for span in spans}
         self.earlier = [each for each in state.messages if each.role == "user" and each.id not in current]
         said = fold("，".join(each.text for each in self.earlier[-_REMEMBERED:]))
-        add_talk(self.remarks, self.clauses, self.last_reply, said)
+        if not pasted_lines(spans):
+            add_talk(self.remarks, self.clauses, self.last_reply, said)
         # Before we have said anything, there is nothing to agree with or correct.
         self.kinds = self.remarks.kinds if self.last_reply else self.remarks.kinds & {"listen", "dont_know"}
         options = self.question.options

@@ -83,6 +83,11 @@ def _is_reported(passage: Passage) -> bool:
     return "你" in passage.bare and (before.quoted or has("reported", before.bare) or passage.bare.startswith("你"))
 
 
+def pasted_lines(spans: Sequence[Span]) -> set[int]:
+    """The numbers of the spans that someone said in a pasted chat."""
+    return {span.number for span, (speaker, _) in zip(spans, _speakers(spans), strict=True) if speaker}
+
+
 def _speakers(spans: Sequence[Span]) -> Iterator[tuple[str, str]]:
     """Each span's speaker, if it is in a pasted chat, and its text without the label."""
     lines: list[list[str]] = []
