@@ -50,7 +50,8 @@ class Line:
         return 2 * sum(clause.background for clause in self.clauses) > len(self.clauses)
 
     def proposal(self) -> Proposal:
-        return Proposal(self.layer, self.text, tuple(clause.span for clause in self.clauses))
+        spans = {number for clause in self.clauses for number in (clause.named_in, clause.span) if number}
+        return Proposal(self.layer, self.text, tuple(sorted(spans)))
 
 
 def _length(clauses: Sequence[Clause]) -> int:

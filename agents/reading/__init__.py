@@ -73,6 +73,7 @@ def _clause(passage: Passage, feelings: tuple[Feeling, ...], ontology: Ontology)
         quoted=passage.quoted,
         link=passage.link,
         speaker=passage.speaker,
+        named_in=passage.named_in,
         names_subject=passage.named_subject is not None,
         background=layer is Layer.SITUATION and chances["background"] > layers.LIKELY,
         narrates=layers.narrates(chances),

@@ -60,6 +60,7 @@ class Clause:
     quoted: bool = False  # someone else's words: reported speech, or their line in a pasted chat
     link: str = ""  # the connective that was trimmed off the front of `text`: 可是, 结果, 因为
     speaker: str = ""  # the name before its line, in a pasted chat
+    named_in: int = 0  # the span that holds that name
     names_subject: bool = False
     background: bool = False  # it sets the scene: 我今年三十六
     narrates: float = 0  # the chance that it tells what happened, not what the user makes of it

@@ -8,6 +8,8 @@ from agents.reading.cleaning import simplified, trimmed
 from agents.reading.people import USER, Person, people_in, subject_of
 from agents.spans import Span, unquoted
 
+_LONGEST_CHAT_LINE = 12  # spans
+
 
 @dataclass(slots=True)
 class Passage:
@@ -22,6 +24,7 @@ class Passage:
     named_subject: Person | None = None
     subject: str = ""  # named here or carried over
     speaker: str = ""  # whose line it is, in a pasted chat
+    named_in: int = 0  # the span that names the speaker
     quoted: bool = False
     supposed: bool = False  # under an “if” earlier in its sentence
     answer: str = ""  # the clause after its question mark: 失望？不至于
@@ -43,6 +46,9 @@ def passages(spans: Sequence[Span]) -> list[Passage]:
         passage.people = people_in(passage.bare)
         passage.named_subject = subject_of(passage.bare, passage.people)
         passage.speaker = speaker
+        if speaker:
+            near = reversed(spans[max(0, len(found) - _LONGEST_CHAT_LINE) : len(found) + 1])
+            passage.named_in = next((each.number for each in near if simplified(each.text).startswith(speaker)), 0)
         if found and found[-1].sentence == sentence:
             passage.before, found[-1].next = found[-1], passage
         elif found and has("question_mark", found[-1].span.after):
