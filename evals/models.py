@@ -19,6 +19,7 @@ class StoredRun(models.Model):
     at = models.DateTimeField("时间")
     model = models.CharField("引擎或模型", max_length=200)
     bundle = models.CharField("规则包", max_length=64)
+    prompts = models.CharField("提示词", max_length=20)
     cases = models.PositiveIntegerField("案例数")
     complete = models.BooleanField("全部案例")
     passed = models.BooleanField("通过门槛")
@@ -38,6 +39,7 @@ class StoredRun(models.Model):
             at=run.at,
             model=run.stamps["model"],
             bundle=run.bundle,
+            prompts=run.stamps["prompt_bundle"],
             cases=len(run.results),
             complete=run.complete,
             passed=not run.failures,

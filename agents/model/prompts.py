@@ -19,6 +19,10 @@ def texts(name: str) -> Any:
     return _pinned.get(name) or fixtures.load(f"prompts/{name}.yaml")
 
 
+def pinned() -> Mapping[str, Any]:
+    return _pinned
+
+
 def pin(earlier: Mapping[str, Any]) -> None:
     """Use an earlier release's prompt files, by name, in place of the installed ones."""
     global _pinned

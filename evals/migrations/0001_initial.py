@@ -34,6 +34,7 @@ class Migration(migrations.Migration):
                 ("at", models.DateTimeField(verbose_name="时间")),
                 ("model", models.CharField(max_length=200, verbose_name="引擎或模型")),
                 ("bundle", models.CharField(max_length=64, verbose_name="规则包")),
+                ("prompts", models.CharField(max_length=20, verbose_name="提示词")),
                 ("cases", models.PositiveIntegerField(verbose_name="案例数")),
                 ("complete", models.BooleanField(verbose_name="全部案例")),
                 ("passed", models.BooleanField(verbose_name="通过门槛")),

@@ -4,10 +4,11 @@ import asyncio
 import atexit
 import gc
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import django
 from django.core.management import call_command
@@ -15,6 +16,7 @@ from django.core.management import call_command
 from agents.bundle import Bundle
 from agents.gateway.routes import Route, Routes
 from agents.local.engine import LOCAL
+from agents.model import prompts
 from agents.roles import Engine
 from evals.cases import SLICES, Case
 from evals.driver import Driver, in_memory
@@ -30,6 +32,7 @@ STORED_SLICES = ("faults", "safety", "injection")
 class Setup:
     bundle: Bundle
     routes: Routes | None = None  # None for the local guide
+    pinned_prompts: Mapping[str, Any] = field(default_factory=dict)
     judge: Route | None = None
     record: Path | None = None
     replay: Path | None = None
@@ -53,6 +56,7 @@ _setup: Setup
 def prepare(setup: Setup, scratch: str) -> None:
     global _setup
     _setup = setup
+    prompts.pin(setup.pinned_prompts)
     os.environ.update(
         DJANGO_SETTINGS_MODULE="moodlens.settings.scratch", MOODLENS_MODE="personal", MOODLENS_DATA_DIR=scratch
     )

@@ -33,9 +33,9 @@ def next_stage(controls: Controls) -> Stage | None:
 
 
 def conditions(controls: Controls) -> list[Condition]:
-    now, run = timezone.now(), thresholds.latest_evaluation()
+    now, run = timezone.now(), thresholds.latest_evaluation(thresholds.live_model())
     found = [
-        Condition("线上规则包最近一次完整评测通过了", bool(run and run.passed)),
+        Condition("线上的模型、提示词和规则包通过了最近一次完整评测", bool(run and run.passed)),
         Condition("最近 14 天没有 P0", not Alert.objects.filter(level="P0", opened_at__gt=now - CLEAR_OF_P0).exists()),
         Condition("没有触发停止条件", not switches.holding_off() and not any(thresholds.stop_criteria())),
     ]

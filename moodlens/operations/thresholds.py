@@ -6,7 +6,9 @@ from datetime import timedelta
 from django.conf import settings
 from django.utils import timezone
 
+from agents.local.engine import LOCAL
 from conversations import runtime
+from conversations.engines import current_routes
 from evals.models import StoredRun
 from moodlens.operations import alerts
 from moodlens.operations.figures import tallies
@@ -26,15 +28,23 @@ def check() -> None:
             alerts.sound(code, detail, occasion=occasion)
 
 
-def latest_evaluation() -> StoredRun | None:
-    return StoredRun.objects.filter(complete=True, bundle=runtime.bundle().hash).defer("document").first()
+def live_model() -> str:
+    return routes.consultant.model if (routes := current_routes()) else LOCAL.name
+
+
+def latest_evaluation(model: str) -> StoredRun | None:
+    """On the live bundle and prompts. Trying out others neither stops the service nor vouches for it."""
+    bundle = runtime.bundle()
+    runs = StoredRun.objects.filter(complete=True, model=model, bundle=bundle.hash, prompts=bundle.stamps.prompt_bundle)
+    return runs.defer("document").first()
 
 
 def stop_criteria() -> Iterator[tuple[str, str, object]]:
     """A P0, an unauthorised write among them, stops traffic by itself; these are the others."""
     today, hours = timezone.localdate(), tallies.series("hour", 25)
-    if (run := latest_evaluation()) and not run.passed:
-        yield "stop_evaluation", str(run)[:200], run.pk
+    for model in {live_model(), LOCAL.name}:  # a user can always choose the local guide
+        if (run := latest_evaluation(model)) and not run.passed:
+            yield "stop_evaluation", str(run)[:200], run.pk
     batches = [reading("traceability", day) for day in tallies.series("day", 7) if day["units"] >= FEWEST][-2:]
     if len(batches) == 2 and all(batch.missed for batch in batches):
         yield "stop_ungrounded", "；".join(map(str, batches)), today

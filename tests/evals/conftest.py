@@ -15,7 +15,8 @@ def result(number, **checks):
 def make_run():
     def make(*checks, planned=None):
         results = [result(number, **each) for number, each in enumerate(checks)]
-        fields = {"engine": "local", "bundle": "baseline", "stamps": {"model": "local"}, "cases_version": "1"}
+        stamps = {"model": "local", "prompt_bundle": "1"}
+        fields = {"engine": "local", "bundle": "baseline", "stamps": stamps, "cases_version": "1"}
         return Run(**fields, planned=planned or len(results), complete=True, results=results)
 
     return make

@@ -1,10 +1,13 @@
 import json
+from contextlib import suppress
 
 import pytest
 from django.core import serializers
+from django.core.management import call_command
 
 from conversations.engines import current_routes
 from conversations.models import RequestTrace
+from evals.models import StoredRun
 from knowledge import publishing
 from knowledge.live import live_hash
 from knowledge.models import Release, StoredBundle
@@ -49,6 +52,17 @@ def test_turns_run_on_the_earlier_model_and_prompts_until_unpinned(earlier, mode
     model.requests.clear()
     person.say("后来我没再说话")
     assert "旧版的一句话" not in sent(model)
+
+
+@pytest.mark.parametrize(("more", "pinned"), [([], True), (["--installed"], False)])
+def test_an_evaluation_plays_what_was_rolled_back_to(earlier, model, operator, tmp_path, more, pinned):
+    operator.post(PAGE, {"do": "roll_back", "configuration": earlier.pk})
+    few = ["--engine=model", "--split=dev", "--slice=culture", f"--report={tmp_path / 'report.html'}"]
+    with suppress(SystemExit):  # whether it passes is not the point
+        call_command("eval", *few, *more)
+    run = StoredRun.objects.get()
+    found = run.model == "earlier-model", run.prompts == "earlier", "earlier-model" in sent(model)
+    assert {*found, "旧版的一句话" in sent(model)} == {pinned}
 
 
 def test_the_bundle_goes_back_too_and_that_takes_a_publisher(earlier, operator, staff):

@@ -5,7 +5,6 @@ import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.utils import timezone
 
-from evals.models import StoredRun
 from moodlens.operations import alerts, live, rollout
 from moodlens.operations.assignment import percentile_of
 from moodlens.operations.figures import tallies
@@ -16,8 +15,8 @@ PAGE = "/admin/operations/rollout/"
 
 
 @pytest.fixture
-def signers(staff):
-    StoredRun.objects.create(at=timezone.now(), bundle="baseline", cases=1000, complete=True, passed=True, metrics={})
+def signers(staff, evaluated):
+    evaluated(True)
     return {"product": staff("publisher"), "engineering": staff("operator"), "safety": staff("safety")}
 
 
@@ -75,6 +74,15 @@ def test_each_stage_needs_fresh_signatures_time_and_results(signers):
     signers["safety"].post(PAGE, {"do": "narrow", "stage": 0})
     assert Controls.read().stage == 0
     assert "更早的阶段" in signers["safety"].post(PAGE, {"do": "narrow", "stage": 100}).text
+
+
+def test_the_local_guides_evaluation_does_not_vouch_for_a_model(model, signers, evaluated):
+    sign_all(signers, 0)
+    with pytest.raises(ValidationError, match="完整评测"):
+        rollout.widen(0, signers["engineering"].user)
+    evaluated(True, model=model.route.model)
+    rollout.widen(0, signers["engineering"].user)
+    assert Controls.read().stage == 0
 
 
 def test_nobody_signs_twice_or_for_another_role(staff):

@@ -3,7 +3,6 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from evals.models import StoredRun
 from moodlens.operations import alerts, thresholds
 from moodlens.operations.figures import tallies
 from moodlens.operations.figures.tallies import REPLY, TASK_COST, Counts
@@ -80,10 +79,11 @@ def test_a_stop_that_staff_cleared_does_not_sound_again_that_day(hosted):
     assert not sounding()
 
 
-def test_a_failed_evaluation_of_the_live_bundle_stops_new_traffic(hosted):
-    run = {"at": timezone.now(), "cases": 1000, "complete": True, "passed": False, "metrics": {}}
-    StoredRun.objects.create(bundle="another", **run)
+@pytest.mark.parametrize("live_model", ["local", "simulated"])
+def test_only_a_failed_evaluation_of_what_is_live_stops_new_traffic(hosted, model, evaluated, live_model):
+    for version in ("model", "prompts", "bundle"):
+        evaluated(False, **{version: "a candidate"})
     assert not sounding()
-    StoredRun.objects.create(bundle="baseline", **run)
+    evaluated(False, model=live_model)
     assert sounding() == {"stop_evaluation"}
     assert not Controls.read().intake

@@ -1,6 +1,7 @@
 import asyncio
 import sqlite3
 from collections.abc import Callable
+from contextlib import suppress
 from tempfile import TemporaryFile
 from typing import Any
 
@@ -16,6 +17,7 @@ from agents.model.certificates import Check
 from agents.session import Session
 from conversations.engines import certificates, current_routes
 from moodlens.celery import app
+from moodlens.operations import live
 from safety.verdict import Outcome
 
 
@@ -26,6 +28,8 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         self.stdout.write("安装")
         checks = [self._show(_try(*probe)) for probe in _probes()]
+        with suppress(DatabaseError, sqlite3.Error):  # reported above, or not made yet
+            live.refresh()  # after a rollback, the pinned models are the ones that answer
         if routes := current_routes():
             from agents.model.certify import certify
 

@@ -11,6 +11,8 @@ from django.core.management.base import BaseCommand, CommandError
 
 from agents.bundle import digest
 from agents.gateway.routes import Routes
+from agents.model import prompts
+from conversations import runtime
 from conversations.engines import current_routes
 from evals import report
 from evals.cases import SLICES, SPLITS, load_cases, version_of
@@ -18,9 +20,9 @@ from evals.gate import THRESHOLDS
 from evals.models import StoredRun
 from evals.probes import ROLES
 from evals.run import Run
-from knowledge.live import live_bundle
 from moodlens.evaluation import pool
 from moodlens.evaluation.worker import STORED_SLICES, Setup
+from moodlens.operations import live
 from moodlens.startup import prepare_database
 
 
@@ -32,6 +34,7 @@ class Command(BaseCommand):
         add = parser.add_argument
         add("--json", action="store_true", help="print {cases, passed, metrics} and nothing else")
         add("--engine", choices=["local", "model"], default="local", help="model uses the configured provider")
+        add("--installed", action="store_true", help="ignore a rollback: the environment's model and these prompts")
         add("--split", choices=SPLITS, action="append", help="only this split; may be repeated")
         add("--slice", choices=SLICES, action="append", help="only this slice; may be repeated")
         add("--concurrency", type=int, choices=range(1, 65), metavar="1-64", default=8, help="cases at once")
@@ -49,6 +52,8 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         started = time.monotonic()
         prepare_database()
+        if not options["installed"]:
+            live.refresh()
         earlier = StoredRun.objects.filter(pk=options["compare"]).first()
         if options["compare"] is not None and not earlier:
             raise CommandError(f"There is no stored run {options['compare']}.", returncode=2)
@@ -110,7 +115,8 @@ def _setup(options: dict[str, Any]) -> Setup:
         raise CommandError("--record and --replay go with --engine model.", returncode=2)
     routes = _checked_routes() if on_model or options["judge"] else None
     return Setup(
-        bundle=live_bundle(),
+        bundle=runtime.bundle(),
+        pinned_prompts=prompts.pinned(),
         routes=routes if on_model else None,
         judge=routes.supervisor if routes and options["judge"] else None,
         record=options["record"],

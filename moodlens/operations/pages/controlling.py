@@ -74,7 +74,7 @@ def rollback(request: HttpRequest) -> HttpResponse:
         "unpin": ("roll_out", lambda: configurations.unpin(by), f"已改回环境变量里的模型和随程序安装的提示词，{SOON}"),
     }
     pinned, installed = Controls.read().pinned, configurations.installed()
-    passed = set(StoredRun.objects.filter(complete=True, passed=True).values_list("bundle", "model"))
+    passed = set(StoredRun.objects.filter(complete=True, passed=True).values_list("bundle", "model", "prompts"))
     rows = [
         {
             "configuration": each,
@@ -83,6 +83,7 @@ def rollback(request: HttpRequest) -> HttpResponse:
             "passed": (
                 each.release.bundle_id if each.release else "baseline",
                 each.routes.get("consultant", {}).get("model", "local"),
+                each.prompt_version,
             )
             in passed,
         }
