@@ -7,7 +7,7 @@ import tempfile
 os.environ["MOODLENS_DATA_DIR"] = tempfile.mkdtemp(prefix="moodlens-test-")
 atexit.register(shutil.rmtree, os.environ["MOODLENS_DATA_DIR"], ignore_errors=True)
 for name in list(os.environ):
-    if name.startswith(("CONSULTANT_", "SUPERVISOR_", "ATMOSPHERE_", "FALLBACK_", "MOODLENS_VAULT")):
+    if name.startswith(("CONSULTANT_", "SUPERVISOR_", "ATMOSPHERE_", "FALLBACK_", "MOODLENS_VAULT", "MOODLENS_BACKUP")):
         del os.environ[name]
 # Playwright keeps an event loop on the test's thread.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
@@ -22,3 +22,5 @@ CELERY_TASK_ALWAYS_EAGER = True
 CELERY_TASK_EAGER_PROPAGATES = True
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 SERVESTATIC_AUTOREFRESH = True  # or every new test client would index all the static files
+# tests/access turns these on, so that every other test runs alike on either database.
+MOODLENS_BY_INVITATION = MOODLENS_TWO_FACTOR = AXES_ENABLED = False

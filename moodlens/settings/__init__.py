@@ -1,3 +1,4 @@
+from moodlens.settings.access import *
 from moodlens.settings.admin import *
 from moodlens.settings.background import *
 from moodlens.settings.base import *

@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from knowledge.setup import prepare_knowledge
 from knowledge.staff import sync_groups
+from safety.desk.alerts import team
 from tests.support.knowledge import staff
 
 PASSWORD = "青山 绿水 8842"
@@ -35,6 +36,13 @@ def test_the_first_account_administers_and_later_ones_need_a_role(create):
         create("审核")
     second = create("审核", "--role", "reviewer")
     assert second.has_perm("knowledge.review") and not second.has_perm("knowledge.publish")
+
+
+def test_an_email_address_is_checked_and_puts_them_on_the_desks_list(create):
+    with pytest.raises(CommandError, match="地址"):
+        create("值班", "--role", "safety", "--email", "lin")
+    create("值班", "--role", "safety", "--email", "lin@example.org")
+    assert [user.email for user in team()] == ["lin@example.org"]
 
 
 @pytest.mark.parametrize("password", ["", "password123"])
