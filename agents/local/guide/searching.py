@@ -6,6 +6,7 @@ from itertools import accumulate
 
 from agents.local.guide.phrasebook import PATTERNS, Script
 from agents.reading import Clause, Whose
+from agents.text import fold
 
 _LEAD_IN = 6
 
@@ -15,7 +16,7 @@ class Searchable:
 
     def __init__(self, clauses: Sequence[Clause]) -> None:
         self.clauses = clauses
-        self.text = "\n".join(clause.text for clause in clauses)
+        self.text = fold("\n".join(clause.text for clause in clauses))
         self.ends = list(accumulate(len(clause.text) + 1 for clause in clauses))
 
     def find(self, script: Script) -> tuple[Clause, str] | None:
