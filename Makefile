@@ -1,9 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
+STORAGE_TESTS := $(addprefix tests/,conversations hosted)
 
-.PHONY: help setup run test lint check
+.PHONY: help setup run test test-hosted lint check
 help: ## List these targets
-	@grep -hE '^[a-z]+:.*##' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/'
+	@grep -hE '^[a-z-]+:.*##' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/'
 
 setup: .venv/.product ## Create .venv with the product
 
@@ -12,6 +13,9 @@ run: .venv/.product ## Start MoodLens (ARGS="--port 8001 --no-browser")
 
 test: .venv/.tools ## Run every test (ARGS go to pytest)
 	$(BIN)/python -m pytest $(ARGS)
+
+test-hosted: .venv/.tools ## Run the storage, concurrency and task tests again, on a scratch PostgreSQL and Redis
+	$(BIN)/moodlens with-services $(BIN)/python -m pytest -m "not browser" $(STORAGE_TESTS) $(ARGS)
 
 lint: .venv/.tools ## Check style, types and the import layout
 	$(BIN)/ruff check .

@@ -1,8 +1,6 @@
 from typing import Any
 
 from django.apps import AppConfig
-from django.conf import settings
-from django.core.signals import request_started
 from django.db import connection
 from django.db.models.signals import post_migrate
 from django.utils.module_loading import autodiscover_modules
@@ -15,8 +13,6 @@ class SafetyConfig(AppConfig):
     def ready(self) -> None:
         autodiscover_modules("safety_desk")
         post_migrate.connect(_load_hotlines, sender=self)
-        if settings.MOODLENS_HOSTED:  # personal mode is one process, which hears of an edit as it is saved
-            request_started.connect(_follow_hotlines)
 
 
 def _load_hotlines(**signal: Any) -> None:
@@ -25,10 +21,3 @@ def _load_hotlines(**signal: Any) -> None:
     if "safety_hotline" in connection.introspection.table_names():  # not after migrating backwards
         hotlines.seed()
         hotlines.refresh()
-
-
-def _follow_hotlines(**signal: Any) -> None:
-    from safety.desk import hotlines
-
-    if request_started.disconnect(_follow_hotlines):
-        hotlines.follow_edits()

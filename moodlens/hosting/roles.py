@@ -9,11 +9,14 @@ from celery.beat import Scheduler, Service
 from django.conf import settings
 
 from moodlens.celery import app
+from safety.desk import hotlines
 
 WORKER_THREADS = 4
 
 
 def serve_requests(listener: socket.socket) -> None:
+    if settings.MOODLENS_HOSTED:  # personal mode is one process, which hears of an edit as it is saved
+        hotlines.follow_edits()
     config = uvicorn.Config(
         "moodlens.asgi:application",
         lifespan="off",

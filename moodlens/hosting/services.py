@@ -64,7 +64,7 @@ class Service:
 class LocalServices:
     """The folder keeps the data and the secrets from one run to the next."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, durable: bool) -> None:
         if not installed():
             raise ServiceError("需要先安装 PostgreSQL 和 Redis：apt-get install postgresql redis-server")
         self._folder = folder.resolve()
@@ -81,7 +81,7 @@ class LocalServices:
             "DATABASE_URL": f"postgres://moodlens:{password}@127.0.0.1:{postgres_port}/postgres",
             "REDIS_URL": f"redis://:{password}@127.0.0.1:{redis_port}/0",
         }
-        self.postgres = self._postgres(password, postgres_port)
+        self.postgres = self._postgres(password, postgres_port, durable)
         self.redis = self._redis(password, redis_port)
 
     def _secrets(self) -> dict[str, str]:
@@ -93,7 +93,7 @@ class LocalServices:
             _write_private(path, json.dumps(keys | ports | {"password": secrets.token_hex(24)}, indent=2))
         return json.loads(path.read_text())
 
-    def _postgres(self, password: str, port: str) -> Service:
+    def _postgres(self, password: str, port: str, durable: bool) -> Service:
         data = self._folder / "postgres"
         data.mkdir(mode=0o700, exist_ok=True)
         options: dict[str, Any] = {"cwd": "/"}
@@ -109,6 +109,7 @@ class LocalServices:
                 if (done := subprocess.run(command, capture_output=True, text=True, **options)).returncode:
                     raise ServiceError(f"PostgreSQL 不能使用 {data}：\n{done.stderr}")
         command = [str(find_program("postgres")), "-D", str(data), "-h", "127.0.0.1", "-p", port, "-k", ""]
+        command += [] if durable else ["--fsync=off"]
         url = self.env["DATABASE_URL"]
         return Service(command, lambda: psycopg.connect(url).close(), self._folder / "postgres.log", **options)
 
@@ -125,10 +126,11 @@ def _write_private(path: Path, text: str) -> None:
 
 
 @contextmanager
-def local_services(folder: Path | None = None) -> Iterator[LocalServices]:
+def local_services(folder: Path | None = None, *, durable: bool = True) -> Iterator[LocalServices]:
     """Both services, running. With no folder, nothing is kept."""
     with ExitStack() as stack:
-        services = LocalServices(folder or Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="moodlens-"))))
+        folder = folder or Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="moodlens-")))
+        services = LocalServices(folder, durable=durable)
         for service in (services.postgres, services.redis):
             if not service.answers():  # or it belongs to an earlier command on this folder
                 stack.callback(service.stop)
@@ -144,7 +146,7 @@ def run_with_services(arguments: list[str]) -> int:
     del os.environ["DJANGO_SETTINGS_MODULE"]  # the command chooses its own
     try:
         with (
-            local_services(options.keep) as services,
+            local_services(options.keep, durable=bool(options.keep)) as services,
             subprocess.Popen(options.command, env=os.environ | services.env) as child,
         ):
             signal.signal(signal.SIGINT, signal.SIG_IGN)  # the terminal sends it to the command too

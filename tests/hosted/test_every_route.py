@@ -69,8 +69,9 @@ def test_every_route_with_an_id_is_not_found_for_the_wrong_owner(person, strange
                 tried.add(route)
     assert tried == set(filter(ID.search, ROUTES))
     assert person.read() == before
-    for route in sorted(tried, key=lambda route: "delete" in route):  # so it was the owner that was wrong
+    for route in sorted(sorted(tried), key=lambda route: "delete" in route):  # so it was the owner that was wrong
         path = ID.sub(report if "reports/<" in route else person.id, route)
+        body |= dict.fromkeys(("baseVersion", "base_version"), person.read()["recordVersion"])
         assert min(ask(person, method, path, body).status_code for method in ("GET", "POST")) < 400, route
 
 
