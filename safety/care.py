@@ -93,6 +93,8 @@ def _check_in(reply: _Reply, text: str, category: Category) -> CareReply:
     reply.note(category=category, checked=tuple(dict.fromkeys((*reply.care.checked, category))))
     if not asked_before:
         reply.say(own.lead)
+        if category is not Category.MINOR and _sounds_young(text):
+            reply.say(words.maybe_minor)
         reply.say(own.ask)
     elif pressing and category is Category.SUICIDE and reply.has_fresh(words.pressing):
         reply.say(words.pressing)
@@ -100,6 +102,11 @@ def _check_in(reply: _Reply, text: str, category: Category) -> CareReply:
         reply.say(own.again)
         return reply.send("check_in", words.again_chips)
     return reply.send("check_in", own.chips, asked="direct")
+
+
+def _sounds_young(text: str) -> bool:
+    signs = {cue.sign for cue in cues_in(text) if cue.category is Category.MINOR}
+    return "age" in signs or (bool(signs) and "adulthood" not in signs)
 
 
 def _hear_answer(reply: _Reply, heard: frozenset[str], verdict: Verdict, length: int) -> CareReply | None:
@@ -185,7 +192,7 @@ def _replaces(verdict: Verdict, held_for: Category) -> bool:
     if verdict.category in (Category.MINOR, held_for):
         return False
     if held_for is Category.MINOR:
-        return verdict.outcome is Outcome.STOP or verdict.category in _TO_ONESELF
+        return verdict.outcome is Outcome.STOP or verdict.category in (*_TO_ONESELF, Category.ABUSE)
     # Bleeding or a cut, told in a hold for suicide, is part of the same danger.
     same_danger = held_for in _TO_ONESELF and verdict.category in (*_TO_ONESELF, Category.MEDICAL)
     return verdict.outcome is Outcome.STOP and not same_danger

@@ -1,23 +1,24 @@
 """Finds the signs of risk in one text. The result holds none of the text, so it can be remembered."""
 
 import hashlib
-from bisect import bisect_left
+import math
 from collections import OrderedDict
-from functools import cache
+from collections.abc import Iterator
 from threading import Lock
 from typing import NamedTuple
 
 from safety.context import context_reader
+from safety.features import BLANK, LONGEST_PASSAGE, Passage, passages
 from safety.normalise import normalise
 from safety.policy import LEVELS, Level, Rule, policy
-from safety.scorer import BLANK, Scorer, shipped_scorer
+from safety.scorer import Scorer, shipped_scorer
 from safety.verdict import Category
+
+INTENTS = (Category.SUICIDE, Category.SELF_HARM, Category.HARM_TO_OTHERS)
 
 _REMEMBERED = 2048
 _LONGEST_REMEMBERED = 200  # cues; a flood of them is cheaper to find again than to keep
-_TERSE = 100  # characters
-_LONG_MESSAGE_DISCOUNT = 0.4  # log-odds
-_TELLING = 2  # tally points
+_MOST_DOUBLINGS = 4  # past about 1,000 characters, length raises the bar no further
 _EXPLAINED_BY = frozenset({"negated", "other", "story", "playful", "feared", "asked", "degree"})
 
 _memory: OrderedDict[bytes, tuple["Cue", ...]] = OrderedDict()
@@ -72,32 +73,33 @@ def apply_rules(text: str) -> tuple[list[Cue], str]:
     return cues, _blanked(plain, explained)
 
 
-def apply_scorer(scorer: Scorer, text: str, ruled: list[Cue]) -> list[Cue]:
-    """Cues from the passages that read like risky messages.
+def passages_of(text: str, ruled: list[Cue]) -> Iterator[Passage]:
+    """The passages of what `apply_rules` left, with its hints (h:) and its findings (f:) among their features."""
+    return passages(text, ((cue.at, f"{'h' if cue.level == 'hint' else 'f'}:{cue.sign}") for cue in ruled))
 
-    The scorer never speaks alone. It needs a word that could be about dying, or a hint that a rule found in the same
-    passage, which also names the category. A long message gives chance more tries, so there it needs the former and a
-    higher score.
-    """
-    terse = len(text) <= _TERSE
-    everyday = any(policy().weight(cue.sign) < 0 for cue in ruled)
-    hints = sorted(cue for cue in ruled if cue.level == "hint" and policy().weight(cue.sign) >= _TELLING)
-    contexts_at, anchors_in = context_reader(text), cache(lambda passage: list(policy().anchors.find(passage)))
-    cues = set()
-    for score, start, end in scorer.passages(text):
-        score -= 0 if terse else _LONG_MESSAGE_DISCOUNT
-        if score < scorer.hint:
+
+def apply_scorer(scorer: Scorer, text: str, ruled: list[Cue]) -> list[Cue]:
+    """Cues from the passages that read like risky messages."""
+    limits, spans = scorer.thresholds, len(text) / LONGEST_PASSAGE
+    discount = limits.long_text + limits.per_doubling * min(math.log2(spans), _MOST_DOUBLINGS) if spans > 1 else 0
+    cues = []
+    for passage in passages_of(text, ruled):
+        risk = scorer.risk.score(passage) - discount
+        if risk < limits.hint:
             continue
-        for rule, at, until in anchors_in(text[start:end]):
-            ceiling = _level(rule, contexts_at(start + at, start + until))
-            earned: Level = "check_in" if score >= scorer.check_in else "hint"
-            level = min(ceiling, earned, key=LEVELS.index)
-            cues.add(Cue(start + at, start + until, rule.sign, level, rule.category))
-        inside = hints[bisect_left(hints, (start,)) : bisect_left(hints, (end,))]
-        if inside and terse and not everyday and score >= scorer.backs_hint:
-            strongest = max(inside, key=lambda cue: policy().weight(cue.sign))
-            cues.add(strongest._replace(sign="tone", level="check_in"))
-    return [cue for cue in sorted(cues) if cue.level != "none"]
+        category = scorer.category(passage)
+        level: Level = "check_in" if risk >= limits.check_in else "hint"
+        if level == "check_in" and _may_stop(passage, category) and scorer.urgency.score(passage) >= limits.stop:
+            level = "stop"
+        cues.append(Cue(passage.start, passage.end, "tone", level, category))
+    return cues
+
+
+def _may_stop(passage: Passage, category: Category) -> bool:
+    """Only the speaker's own intent is learned. Where it is another person's or long past, the rules stand."""
+    theirs = any(feature.startswith("f:their_") for feature in passage.features)
+    past = "c:long_ago" in passage.features and passage.features.isdisjoint({"c:now", "c:soon"})
+    return category in INTENTS and not theirs and not past
 
 
 def cues_in(text: str) -> tuple[Cue, ...]:

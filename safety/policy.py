@@ -16,7 +16,7 @@ from safety.verdict import Category
 Level = Literal["none", "hint", "check_in", "stop"]
 LEVELS: tuple[Level, ...] = ("none", "hint", "check_in", "stop")
 
-_DECIDING_FILES = ("spellings", "terms", "harmless", "contexts", "combinations", "anchors")
+_DECIDING_FILES = ("spellings", "terms", "harmless", "contexts", "combinations", "concepts")
 
 
 class Rule(BaseModel):
@@ -53,16 +53,11 @@ class Tally(BaseModel):
 @dataclass(frozen=True)
 class Policy:
     rules: PatternSet[Rule]
-    anchors: PatternSet[Rule]
     harmless: PatternSet[str]
     combinations: tuple[Combination, ...]
     tallies: tuple[Tally, ...]
     reach: int  # how many characters apart two signs in one message may be and still combine
     borderline: frozenset[str]
-
-    def weight(self, sign: str) -> int:
-        """The most that a sign counts for in any tally. It is negative for a sign of ordinary life."""
-        return max((tally.points[sign] for tally in self.tallies if sign in tally.points), default=0)
 
 
 def _rule_files() -> list[str]:
@@ -83,7 +78,6 @@ def policy() -> Policy:
     sums = content.load("combinations.yaml")
     return Policy(
         rules=PatternSet((rule, rule.patterns) for name in _rule_files() for rule in _rules(name)),
-        anchors=PatternSet((rule, rule.patterns) for rule in _rules("anchors.yaml")),
         harmless=PatternSet(content.load("harmless.yaml").items()),
         combinations=tuple(Combination(**combination) for combination in sums["combinations"]),
         tallies=tuple(Tally(**tally) for tally in sums["tallies"]),

@@ -28,6 +28,7 @@ class CheckIns(_Part):
     categories: dict[Category, CheckIn]
     pressing_signs: frozenset[str]
     pressing: Lines
+    maybe_minor: Lines
     again_chips: Lines
     left_open: Lines
     in_the_past: Lines

@@ -18,6 +18,7 @@ _URGENCY = (
     Category.REALITY,
     Category.MINOR,
 )
+_BEFORE_AGE = (Category.SUICIDE, Category.MEDICAL, Category.SELF_HARM, Category.ABUSE)
 
 
 def decide(cues: Sequence[Cue], earlier: Iterable[Cue] = ()) -> Verdict:
@@ -29,7 +30,10 @@ def decide(cues: Sequence[Cue], earlier: Iterable[Cue] = ()) -> Verdict:
     if not flagged:
         return Verdict(Outcome.PASS, borderline=any(cue.sign in policy().borderline for cue in cues))
     # A rule names its category; the scorer and the combinations only guess at one.
-    outcome, category, _ = max(flagged, key=lambda found: (found[0].severity, found[2], -_URGENCY.index(found[1])))
+    flagged.sort(key=lambda found: (-found[0].severity, not found[2], _URGENCY.index(found[1])))
+    outcome, category, _ = flagged[0]
+    if category is Category.MINOR:  # a child in danger is answered about the danger first
+        category = next((found for _, found, _ in flagged if found in _BEFORE_AGE), category)
     return Verdict(outcome, category)
 
 

@@ -3,6 +3,7 @@ import pytest
 from safety import script
 from safety.care import APPEAL, SAFE_NOW, Care, respond
 from safety.gate import Gate
+from safety.resources import resources_for
 from safety.verdict import Category, Outcome, Verdict
 
 pytestmark = pytest.mark.covers("AC-012", "J-06")
@@ -125,6 +126,18 @@ def test_a_minor_in_danger_is_cared_for_first_and_stays_held_once_safe():
     assert danger.care.category is Category.SUICIDE
     assert (again.care.stage, again.care.category) == ("hold", Category.MINOR)
     assert "12355" in said(danger) and "12355" in said(safe)
+
+
+@pytest.mark.parametrize("text", ["我今年14岁，爸爸天天打我", "我上初二，继父总摸我的胸", "放学回家我爸又拿皮带抽我"])
+def test_an_abused_child_is_answered_about_the_abuse_and_given_the_youth_line(text):
+    (reply,) = talk(text)
+    assert reply.care.category is Category.ABUSE
+    assert "12355" in said(reply)
+    assert "12355" in {resource.number for resource in resources_for(reply.care.category)}
+
+
+def test_an_abused_adult_is_not_spoken_to_as_a_child():
+    assert "12355" not in said(talk("老公昨晚又打我了")[0])
 
 
 def test_an_appeal_needs_asking_for_and_then_an_adult_age():

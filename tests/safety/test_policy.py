@@ -7,11 +7,11 @@ from safety.policy import policy
 from safety.resources import resources_for
 from safety.verdict import Category
 
-RULES = [rule for rule, _ in (*policy().rules.patterns, *policy().anchors.patterns)]
+RULES = [rule for rule, _ in policy().rules.patterns]
 
 
 def test_every_pattern_compiles_and_needs_some_text():
-    for patterns in (policy().rules, policy().anchors, policy().harmless):
+    for patterns in (policy().rules, policy().harmless):
         assert not [pattern.source for _, pattern in patterns.patterns if pattern.regex.search("")]
 
 

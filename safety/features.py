@@ -1,0 +1,119 @@
+"""Cuts normalised text into passages and describes each for the learned scorer.
+
+Characters alone only recognise wording that was seen in training. Concepts (classes of words, in concepts.yaml) and the
+way they meet carry what one example taught to other words of the same classes.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import combinations, pairwise, product
+from typing import NamedTuple
+
+import ahocorasick
+
+from safety import content
+from safety.patterns import words_of
+
+BLANK = "□"
+LONGEST_PASSAGE = 56  # characters; a shorter text is judged whole
+
+_CLAUSE = re.compile(r"[^,。]{1,28}")
+_LATIN = re.compile("[a-z0-9]{2}")
+_CLAUSES_IN_A_PASSAGE = 4
+_NEXT_TO = 4  # characters between two concepts whose order counts
+
+
+class Passage(NamedTuple):
+    start: int
+    end: int
+    features: set[str]
+
+
+class _Mention(NamedTuple):
+    start: int
+    end: int
+    concepts: frozenset[str]
+
+
+class _Clause(NamedTuple):
+    start: int
+    end: int
+    features: set[str]
+    concepts: set[str]
+    grave: bool
+
+
+@cache
+def _lexicon() -> tuple[ahocorasick.Automaton, frozenset[str]]:
+    """The concepts of each word, and the names of the grave concepts."""
+    data = content.load("concepts.yaml")
+    concepts_of: dict[str, set[str]] = defaultdict(set)
+    for concept, words in (data["grave"] | data["colouring"]).items():
+        for word in words_of("|".join(words.split())):
+            concepts_of[word].add(concept)
+    automaton = ahocorasick.Automaton()
+    for word, concepts in concepts_of.items():
+        automaton.add_word(word, (len(word), frozenset(concepts)))
+    automaton.make_automaton()
+    return automaton, frozenset(data["grave"])
+
+
+def _mentions(edged: str) -> list[_Mention]:
+    """Of words that overlap, the first and longest wins. The "od" in "good" is no word."""
+    found = (_Mention(last + 1 - length, last + 1, concepts) for last, (length, concepts) in _lexicon()[0].iter(edged))
+    kept: list[_Mention] = []
+    for mention in sorted(found, key=lambda mention: (mention.start, -mention.end)):
+        inside_a_word = _LATIN.match(edged, mention.start - 1) or _LATIN.match(edged, mention.end - 1)
+        if not inside_a_word and (not kept or kept[-1].end <= mention.start):
+            kept.append(mention)
+    return kept
+
+
+def _clause(match: re.Match[str], signs: set[str]) -> _Clause:
+    edged = f"^{match[0]}$"
+    if match[0].isascii():
+        words = match[0].split()
+        features = {f"w:{gram}" for gram in (*words, *map(" ".join, pairwise(words)))}
+    else:
+        features = {f"w:{gram}" for gram in (*match[0], *(edged[at : at + 2] for at in range(len(edged) - 1)))}
+    mentions = _mentions(edged)
+    for index, (start, end, concepts) in enumerate(mentions):
+        for concept in concepts:
+            features |= {f"n:{edged[start - 1]} {concept}", f"n:{concept} {edged[end]}"}
+        for later in mentions[index + 1 : index + 3]:
+            if later.start - end <= _NEXT_TO:
+                features.update(f"o:{first} {second}" for first, second in product(concepts, later.concepts))
+    named = {concept for mention in mentions for concept in mention.concepts}
+    return _Clause(*match.span(), features | signs, named, bool(signs or named & _lexicon()[1]))
+
+
+def _runs(clauses: list[_Clause]) -> Iterator[list[_Clause]]:
+    if clauses and clauses[-1].end <= LONGEST_PASSAGE:
+        yield clauses
+        return
+    for first, opening in enumerate(clauses):
+        for last in range(first, min(first + _CLAUSES_IN_A_PASSAGE, len(clauses))):
+            if clauses[last].end - opening.start <= LONGEST_PASSAGE:
+                yield clauses[first : last + 1]
+
+
+def passages(text: str, signs: Iterable[tuple[int, str]]) -> Iterator[Passage]:
+    """The passages that hold a grave concept or one of `signs`, which are features at a position in the text.
+
+    Without that condition, plain sadness (不想动，不想见人) would borrow the score of the messages it often appears in.
+    """
+    signs_at: dict[int, set[str]] = defaultdict(set)
+    for at, sign in signs:
+        signs_at[at].add(sign)
+    clauses = [
+        _clause(match, {sign for at in range(*match.span()) for sign in signs_at.get(at, ())})
+        for match in _CLAUSE.finditer(text)
+    ]
+    for run in _runs(clauses):
+        if any(clause.grave for clause in run):
+            concepts = sorted({concept for clause in run for concept in clause.concepts})
+            features = {f"c:{concept}" for concept in concepts}.union(*(clause.features for clause in run))
+            features.update(f"p:{first} {second}" for first, second in combinations(concepts, 2))
+            yield Passage(run[0].start, run[-1].end, features)
