@@ -56,7 +56,7 @@ def _fit(rows: Sequence[_Row], shared: set[str], freedom: dict[str, float], inve
 
 
 def _telling(example: Example) -> Passage:
-    """The one passage of a risky message that is taken as risky: its fullest, of those a rule flagged if there are any."""
+    """The one passage of a message that is taken as risky: its fullest, of those a rule flagged if there are any."""
     return max(
         example.passages,
         key=lambda passage: (any(feature[0] == "f" for feature in passage.features), len(passage.features)),
