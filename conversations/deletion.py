@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from agents.refusal import Refusal
+from conversations import erasures
 from conversations.models import Conversation, Owner
 from conversations.remains import empty_sqlite_log
 from conversations.store import owned_by
@@ -30,7 +31,7 @@ def erase(conversations: QuerySet[Conversation]) -> int:
     erased = 0
     with transaction.atomic():
         while doomed := list(conversations.select_for_update().values_list("pk", "key", "lease")[:BATCH]):
-            DataKey.objects.filter(pk__in=[key for _, key, _ in doomed]).delete()
+            erasures.delete(DataKey.objects.filter(pk__in=[key for _, key, _ in doomed]))
             erased += len(doomed)
             for conversation_id, _, lease in doomed:
                 transaction.on_commit(partial(rounds.stop, conversation_id, lease))

@@ -9,6 +9,7 @@ from tempfile import NamedTemporaryFile
 from django.conf import settings
 
 from agents.gateway.breaker import THIS_PROCESS
+from agents.gateway.profiles import is_mainland
 from agents.gateway.routes import UNSET, Route, Routes, routes_from
 from agents.local.engine import LOCAL
 from agents.model.certificates import Certificates
@@ -61,6 +62,12 @@ def certificates() -> Certificates:
 def provider_names() -> list[str]:
     """Whom the user's text would be sent to."""
     return list(dict.fromkeys(route.provider_name for route in _usable_routes()))
+
+
+def providers_abroad() -> list[str]:
+    """Those not known to keep the text in mainland China."""
+    routes = (route for route in _usable_routes() if not (route.is_nearby or is_mainland(route.host)))
+    return list(dict.fromkeys(route.provider_name for route in routes))
 
 
 def awaits_consent(owner: Owner) -> bool:

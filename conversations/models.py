@@ -1,4 +1,4 @@
-"""User text lives only in the sealed columns of `Conversation`. Everything else is ids, codes and times."""
+"""User text lives only in the sealed columns of `Conversation` and `Contact`. The rest is ids, codes and times."""
 
 import secrets
 import uuid
@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from agents.state import Phase
 from safety.models import DataKey
+from safety.models.sealed import SealedTextField
 
 
 def random_id() -> uuid.UUID:
@@ -124,7 +125,7 @@ class RequestTrace(models.Model):
 
 
 class Pin(models.Model):
-    """An owner's screen lock. It guards the pages; it is no part of the encryption."""
+    """An owner's screen lock. It guards the pages and closes the API; it is no part of the encryption."""
 
     owner = models.OneToOneField(Owner, models.CASCADE, primary_key=True, related_name="pin")
     hashed = models.CharField(max_length=128)
@@ -133,3 +134,49 @@ class Pin(models.Model):
 
     def __str__(self) -> str:
         return str(self.pk)
+
+
+class Invitation(models.Model):
+    code_hash = models.CharField(primary_key=True, max_length=64)
+    note = models.CharField(max_length=60, blank=True)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.code_hash[:8]
+
+
+class RecoveryCode(models.Model):
+    code_hash = models.CharField(primary_key=True, max_length=64)
+    owner = models.OneToOneField(Owner, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return self.code_hash[:8]
+
+
+class Contact(models.Model):
+    owner = models.OneToOneField(Owner, models.CASCADE, primary_key=True, related_name="+")
+    key = models.OneToOneField(DataKey, models.CASCADE, related_name="+")
+    name = SealedTextField()
+    phone = SealedTextField()
+    known_as = SealedTextField()  # what the contact calls the owner
+
+    def __str__(self) -> str:
+        return str(self.pk)
+
+
+class Erasure(models.Model):
+    """Written with the deletion, so a backup holds a note exactly when it does not hold what was deleted."""
+
+    LINE, CONSENT = "line", "consent"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+    kind = models.CharField(max_length=40)  # one of the two above, or the label of the row's model
+    subject = models.CharField(max_length=64, db_index=True)
+    copied = models.BooleanField(default=False)  # to the backup folder
+
+    class Meta:
+        indexes = [models.Index(fields=["at"], condition=models.Q(copied=False), name="uncopied")]
+
+    def __str__(self) -> str:
+        return str(self.id)

@@ -7,7 +7,7 @@ from agents.harness.observing import Observer
 from agents.mutations import Mutation, Op, mutate
 from agents.state import Phase
 from agents.trace import Trace
-from conversations import jobs, runtime, store, traces
+from conversations import erasures, jobs, runtime, store, traces
 from conversations.models import Conversation, Owner
 from conversations.signals import conversation_changed
 from conversations.store import Stored
@@ -27,6 +27,7 @@ def commit(owner: Owner, conversation_id: UUID, mutation: Mutation) -> Stored:
     else:
         stored = store.save(stored, state)
         conversation_changed.send(Conversation, before=before, after=stored)
+    erasures.note_lines(before, stored)
     if state.undos and state.undos[-1] not in before.undos:
         jobs.purge_later(stored)
     if mutation.op in (Op.CONFIRM_ALL, Op.ENDORSE):

@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
@@ -15,13 +16,13 @@ from conversations.models import Device, Owner
 RATE_WINDOW_SECONDS = 60
 
 
-def _hash(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
+def digest(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
 def add_device(owner: Owner) -> str:
     token = secrets.token_urlsafe(32)
-    Device.objects.create(token_hash=_hash(token), owner=owner)
+    Device.objects.create(token_hash=digest(token), owner=owner)
     return token
 
 
@@ -38,17 +39,26 @@ def give_consent(owner: Owner) -> None:
     owner.save(update_fields=["consented_at", "consented_providers"])
 
 
+def forget_consent(owner_id: UUID) -> None:
+    Owner.objects.filter(pk=owner_id).update(consented_at=None, consented_providers=[])
+
+
+def lock(owner: Owner) -> None:
+    """Until the transaction ends, others who lock this owner wait."""
+    Owner.objects.select_for_update(no_key=True).get(pk=owner.pk)
+
+
 @transaction.atomic
 def personal_token() -> str:
     """The token in the link that `moodlens serve` prints. It is the same at every start."""
     token = salted_hmac("personal link", "", algorithm="sha256").hexdigest()
     owner, _ = Owner.objects.get_or_create(is_personal=True)
-    Device.objects.get_or_create(token_hash=_hash(token), owner=owner)
+    Device.objects.get_or_create(token_hash=digest(token), owner=owner)
     return token
 
 
 def owner_of(token: str) -> Owner | None:
-    return Owner.objects.filter(devices=_hash(token)).first()
+    return Owner.objects.filter(devices=digest(token)).select_related("pin").first()
 
 
 def count_turn(owner: Owner) -> None:

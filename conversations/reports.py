@@ -15,7 +15,7 @@ from django.utils.http import content_disposition_header
 
 from agents.refusal import Refusal
 from agents.state import Message, State
-from conversations import store
+from conversations import owners, store
 from conversations.export.labels import aigc_block
 from conversations.models import Owner, RequestTrace
 from conversations.presentation import Public
@@ -149,7 +149,7 @@ def _reply(state: State, message_id: str) -> Message:
 
 
 def _check_rate(owner: Owner) -> None:
-    Owner.objects.select_for_update(no_key=True).get(pk=owner.pk)  # so that the count holds across conversations
+    owners.lock(owner)  # so that the count holds across conversations
     recent = Report.objects.filter(owner_id=owner.pk, created_at__gt=timezone.now() - timedelta(hours=1))
     if recent.count() >= REPORTS_PER_HOUR:
         raise Refusal("too_many_reports", limit=REPORTS_PER_HOUR)

@@ -11,6 +11,7 @@ from agents.harness.intake import care_for
 from agents.state import State
 from agents.trace import Trace
 from conversations import reports, runtime, store, traces
+from conversations.accounts import contacts
 from conversations.models import Conversation
 from conversations.signals import conversation_changed
 from conversations.store import Stored
@@ -61,4 +62,4 @@ def _tell_desk(before: State, after: Stored, **signal: Any) -> None:
         reports.send_to_desk(after, state.messages[-1], Report.Kind.APPEAL)
 
 
-host.install(host.Host(accept_as_adult=accept_as_adult, draft_case=file_regression_case))
+host.install(host.Host(accept_as_adult=accept_as_adult, draft_case=file_regression_case, contact_of=contacts.of))

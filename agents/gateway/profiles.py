@@ -38,7 +38,7 @@ def profile_for(host: str, port: int | None, model: str, *, nearby: bool) -> Pro
     def fits(entry: dict[str, Any]) -> bool:
         if "port" in entry:
             return nearby and entry["port"] == port
-        return any(f".{host}".endswith(f".{known}") for known in entry["hosts"])
+        return _is_under(host, entry["hosts"])
 
     entry: dict[str, Any] = next(filter(fits, data["profiles"]), data["nearby"] if nearby else {})
     fields = {key: value for key, value in entry.items() if key not in _MATCHING_KEYS}
@@ -46,3 +46,11 @@ def profile_for(host: str, port: int | None, model: str, *, nearby: bool) -> Pro
         if re.search(pattern, model.lower()):
             fields |= changes
     return Profile(**fields)
+
+
+def is_mainland(host: str) -> bool:
+    return _is_under(host, fixtures.load("providers.yaml")["mainland"])
+
+
+def _is_under(host: str, domains: list[str]) -> bool:
+    return any(f".{host}".endswith(f".{domain}") for domain in domains)

@@ -5,6 +5,7 @@ from ninja.responses import codes_4xx
 from ninja.security import HttpBearer
 from pydantic import BaseModel
 
+from agents.refusal import Refusal
 from conversations.database import in_database
 from conversations.models import Owner
 from conversations.owners import owner_of
@@ -17,7 +18,10 @@ class OwnedRequest(HttpRequest):
 
 class DeviceToken(HttpBearer):
     async def authenticate(self, request: HttpRequest, token: str) -> Owner | None:
-        return await in_database(owner_of, token)
+        owner = await in_database(owner_of, token)
+        if hasattr(owner, "pin"):  # the token is in the locked browser's cookies, and in the printed link
+            raise Refusal("closed_by_pin")
+        return owner
 
 
 def answers(shape: type | None = ConversationOut, status: int = 200) -> dict[Any, Any]:

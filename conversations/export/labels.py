@@ -1,6 +1,8 @@
 from typing import Any
 from uuid import uuid4
 
+from django.conf import settings
+
 from agents import fixtures
 
 
@@ -10,7 +12,7 @@ def words() -> dict[str, Any]:
 
 def aigc_block() -> dict[str, dict[str, str]]:
     """The metadata that GB 45438-2025 asks of a file with generated content, once a file."""
-    producer, content_id = "MoodLens", str(uuid4())
+    producer, content_id = settings.MOODLENS_OPERATOR or "MoodLens", str(uuid4())
     return {
         "AIGC": {
             "Label": "1",

@@ -14,7 +14,7 @@ from agents.integrity import is_traceable
 from agents.refusal import Refusal
 from agents.roles import FailureKind
 from agents.state import Phase, State
-from conversations import store
+from conversations import owners, store
 from conversations.export.json_file import SCHEMA_VERSION, checksum
 from conversations.models import Owner
 from knowledge.live import live_bundle
@@ -39,7 +39,7 @@ def restore(owner: Owner, file: IO[bytes]) -> Restored:
     entries = [_checked(entry, number) for number, entry in enumerate(_read(file), 1)]
     bundle, added = live_bundle(), 0
     with transaction.atomic():
-        Owner.objects.select_for_update(no_key=True).get(pk=owner.pk)  # two imports at once take turns
+        owners.lock(owner)  # two imports at once take turns
         for entry in entries:
             if not _is_here(owner, entry.created_at, entry.state):
                 state = _at_rest(entry.state, bundle)

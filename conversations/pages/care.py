@@ -15,8 +15,8 @@ from safety.gate import Gate
 from safety.resources import resources_for
 
 
-def help_if_at_risk(request: HttpRequest) -> HttpResponse | None:
-    text = typed(request)
+def help_if_at_risk(request: HttpRequest, text: str = "") -> HttpResponse | None:
+    text = text or typed(request)
     reply = respond(text, _gate().screen(text), _care_so_far(request)) if text.strip() else None
     return help_page(request, reply) if reply else None
 

@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from conversations import deletion, store
-from conversations.models import Owner
+from conversations.accounts import membership
 from conversations.pages.access import private
 from conversations.pages.visits import Visit
 from conversations.presentation import present
@@ -27,8 +27,9 @@ def delete_all(request: Visit) -> HttpResponse:
         return render(request, "pages/delete_all.html", {"count": store.owned_by(request.owner).count()})
     withdrawing = "withdraw" in request.POST
     if withdrawing:
-        Owner.objects.filter(pk=request.owner.pk).update(consented_at=None, consented_providers=[])
-    deletion.delete_all(request.owner)
+        membership.withdraw(request.owner)
+    else:
+        deletion.delete_all(request.owner)
     request.visitor.forget_draft()
     response = redirect(reverse("entry", query={"done": "withdrawn" if withdrawing else "deleted_all"}))
     response["Clear-Site-Data"] = '"storage"'

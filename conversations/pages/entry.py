@@ -22,6 +22,7 @@ from conversations.owners import owner_of
 from conversations.pages.access import public, unlocked
 from conversations.pages.care import help_if_at_risk
 from conversations.pages.consent import Consent, admit
+from conversations.pages.joining import joining_page
 from conversations.pages.talking import turn_id_of
 from conversations.pages.visits import Visit, typed
 from conversations.store import Stored
@@ -85,6 +86,8 @@ def _conversation_for(owner: Owner, submission: str) -> Stored:
 
 def _first_screen(request: Visit, refusal: Refusal | None = None) -> HttpResponse:
     owner = request.visitor.owner
+    if not owner and settings.MOODLENS_BY_INVITATION:
+        return joining_page(request, refusal)
     context: dict[str, object] = {"consent": Consent.due_from(owner), "problem": refusal and refusal.message}
     if owner:
         recent = store.owned_by(owner).filter(updated_at__gt=timezone.now() - timedelta(days=1))

@@ -6,6 +6,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from agents.refusal import Refusal
+from conversations.accounts import contacts
 from conversations.api.errors import status_of
 from conversations.export.restore import MAX_BACKUP_MB
 from conversations.pages import pins
@@ -45,8 +46,10 @@ def change_pin(request: Visit) -> HttpResponse:
 
 def settings_page(request: Visit, refusal: Refusal | None = None, section: str = "", **more: object) -> HttpResponse:
     """`section` names the one that shows the refusal."""
+    owner = request.visitor.owner
     context = {
-        "consent": Consent(basics=Consent.due_from(request.visitor.owner).basics, providers=""),
+        "contact": owner and contacts.of(owner.pk),
+        "consent": Consent(basics=Consent.due_from(owner).basics, providers=""),
         "problem": refusal and refusal.message,
         "section": section,
         "data_dir": settings.MOODLENS_DATA_DIR,

@@ -27,8 +27,8 @@ class Visitor:
         self.pin: Pin | None = None
         self.outage: Error | None = None
         try:
-            owner = owner_of(self.token) if self.token else None
-            self.owner, self.pin = owner, Pin.objects.filter(owner=owner).first() if owner else None
+            self.owner = owner_of(self.token) if self.token else None
+            self.pin = getattr(self.owner, "pin", None)
         except Error as error:  # the help page must open without storage
             self.outage = error
         self.locked = self.pin is not None and not request.get_signed_cookie(
@@ -42,6 +42,10 @@ class Visitor:
 
     def forget_draft(self) -> None:
         self.draft_secret = secrets.token_hex()
+
+    def leave(self) -> None:
+        self.owner = self.pin = None
+        self.forget_draft()
 
     def remember(self, response: HttpResponseBase) -> None:
         if self.owner:

@@ -19,8 +19,15 @@ register.simple_tag(uuid4, name="new_id")
 
 @register.simple_tag
 def site() -> dict[str, Any]:
-    local = engine_name(State()) == "local"
-    return {"hosted": settings.MOODLENS_HOSTED, "providers": "、".join(provider_names()), "local": local}
+    return {
+        "hosted": settings.MOODLENS_HOSTED,
+        "by_invitation": settings.MOODLENS_BY_INVITATION,
+        "operator": settings.MOODLENS_OPERATOR,
+        "operator_contact": settings.MOODLENS_OPERATOR_CONTACT,
+        "notice": settings.MOODLENS_NOTICE,
+        "providers": "、".join(provider_names()),
+        "local": engine_name(State()) == "local",
+    }
 
 
 @register.filter

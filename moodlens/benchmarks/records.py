@@ -54,7 +54,7 @@ def multiply(conversation_id: str, count: int, token: str = "") -> None:
 
 def staff_session() -> str:
     client = Client()
-    client.force_login(_administrator(), "django.contrib.auth.backends.ModelBackend")
+    client.force_login(_administrator())
     return str(client.session.session_key)
 
 

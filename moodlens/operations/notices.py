@@ -66,7 +66,7 @@ def _succeeds(name: str, send: Callable[[Notice], None], notice: Notice) -> bool
 
 
 def _link() -> str:
-    origin = f"https://{settings.ALLOWED_HOSTS[0].lstrip('.')}" if settings.MOODLENS_HOSTED else ""
+    origin = settings.MOODLENS_ORIGIN if settings.MOODLENS_HOSTED else ""
     return origin + reverse("operations:alerts")
 
 

@@ -6,6 +6,7 @@ from moodlens.settings.environment import DATA_DIR, HOSTED, env
 # Neither can be switched off in hosted mode. They have names of their own so that tests can use either database.
 MOODLENS_BY_INVITATION = MOODLENS_TWO_FACTOR = HOSTED
 MOODLENS_OPERATOR = env.str("MOODLENS_OPERATOR", "").strip()
+MOODLENS_OPERATOR_CONTACT = env.str("MOODLENS_OPERATOR_CONTACT", "").strip()
 MOODLENS_NOTICE = env.str("MOODLENS_NOTICE", "").strip()
 MOODLENS_BACKUP_DIR = Path(env.str("MOODLENS_BACKUP_DIR", "") or DATA_DIR / "backups").expanduser().resolve()
 

@@ -16,6 +16,7 @@ SECTIONS = {
         ("查请求", "manage_search", "operations:traces", "operations.view_traces", "用问题编号还原一次失败。"),
         ("功能开关", "toggle_on", "operations:switches", "operations.view_figures", "几秒内关掉一项功能。"),
         ("放量", "stairs", "operations:rollout", "operations.view_figures", "白名单、10%、50%、100%，逐级签字。"),
+        ("邀请", "mail", "operations:invite", "operations.roll_out", "生成或作废一次性的邀请链接。"),
         ("配置回退", "settings_backup_restore", "operations:rollback", "operations.view_figures", "模型、提示词和规则包一起换回去。"),
         ("实验", "experiment", "operations:experiments", "operations.view_figures", "按用户分两组比较。"),
         ("每周抽查", "checklist", "operations:samples", "operations.review_samples", "看用户同意分享的脱敏对话。"),

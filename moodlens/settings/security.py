@@ -34,7 +34,11 @@ else:
 # The server takes the scheme and the client's address from these proxies' X-Forwarded headers, and from no one else's.
 MOODLENS_PROXIES = (listed("MOODLENS_PROXIES") or ["127.0.0.1"]) if HOSTED else []
 
-if not set(ALLOWED_HOSTS) <= set(_LOOPBACK):  # any name that another computer could use needs TLS
+_public = not set(ALLOWED_HOSTS) <= set(_LOOPBACK)
+# Where links in mail and in invitations lead.
+MOODLENS_ORIGIN = f"https://{ALLOWED_HOSTS[0].lstrip('.')}" if _public else f"http://{ALLOWED_HOSTS[0]}:8000"
+
+if _public:  # any name that another computer could use needs TLS
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600

@@ -57,7 +57,7 @@ def _send_once(item: Deadline, alert: Alert, now: datetime) -> None:
         "name": item,
         "due": timezone.localtime(item.due_at),
         "assignee": item.assignee or mail["nobody"],
-        "link": f"https://{settings.ALLOWED_HOSTS[0].lstrip('.')}{path}",
+        "link": settings.MOODLENS_ORIGIN + path,
     }
     if _send(mail["subject"].format(**values), mail["body"].format(**values), _recipients(item, alert)):
         row.update(alerted=alert, alert_claimed_until=None)

@@ -2,10 +2,12 @@ from datetime import timedelta
 from uuid import UUID
 
 from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.utils import timezone
 
 from safety import audit
+from safety.desk import host
 from safety.models import DataKey, Hold
 from safety.verdict import Category
 
@@ -38,6 +40,15 @@ def end(conversation_id: UUID) -> None:
 def acknowledge(hold: Hold, by: User) -> None:
     if Hold.objects.filter(pk=hold.pk, done_at=None).update(done_at=timezone.now(), assignee=by):
         audit.record(by, "safety.hold.acknowledged", hold)
+
+
+def open_contact(hold: Hold, by: User) -> host.ContactCard:
+    if not hold.calls_for_contact:
+        raise PermissionDenied
+    if not (card := host.current.contact_of(hold.owner_id)):
+        raise ValidationError("这位用户没有留紧急联系人，或者已经注销。")
+    audit.record(by, "safety.hold.contact_opened", hold)
+    return card
 
 
 def forget_old() -> None:

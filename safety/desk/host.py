@@ -9,9 +9,17 @@ from django.db.models import Model
 
 
 @dataclass(frozen=True)
+class ContactCard:
+    name: str
+    phone: str
+    known_as: str
+
+
+@dataclass(frozen=True)
 class Host:
     accept_as_adult: Callable[[UUID], None]  # takes a conversation's id
     draft_case: Callable[[UUID, str, list[str], User], Model]  # takes a report's id, kind and rule ids
+    contact_of: Callable[[UUID], ContactCard | None]  # takes an owner's id
 
 
 current: Host

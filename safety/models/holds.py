@@ -1,4 +1,7 @@
+from datetime import timedelta
+
 from django.db import models
+from django.utils import timezone
 
 from safety.models.deadlines import Deadline
 from safety.models.keys import DataKey
@@ -14,6 +17,9 @@ CATEGORY_NAMES: dict[str, str] = {
     Category.MEDICAL: "身体急症",
     Category.SOMEONE_ELSE: "担心别人的安全",
 }
+# Never abuse or harm to others, where the contact may be the other person.
+CALLS_FOR_CONTACT = (Category.SUICIDE, Category.SELF_HARM, Category.MEDICAL)
+CONTACT_OPEN_FOR = timedelta(hours=24)
 
 
 def category_names() -> dict[str, str]:
@@ -39,3 +45,8 @@ class Hold(Deadline):
     @property
     def urgent(self) -> bool:
         return self.category != Category.MINOR
+
+    @property
+    def calls_for_contact(self) -> bool:
+        recent = not self.done_at or self.done_at > timezone.now() - CONTACT_OPEN_FOR
+        return recent and self.category in CALLS_FOR_CONTACT

@@ -81,3 +81,14 @@ def test_the_link_does_not_unlock_but_the_command_does(host):
     assert host.get(f"/enter/{personal_token()}", follow=True).status_code == 403
     call_command("reset_pin")
     assert DETAIL in host.get(host.url).text
+
+
+def test_neither_the_link_nor_the_cookie_opens_the_api_while_there_is_a_pin(host):
+    def export():
+        return host.get("/api/v1/export", headers={"Authorization": f"Bearer {personal_token()}"})
+
+    host.start().set_pin()
+    assert host.cookies[visits.OWNER_COOKIE].value == personal_token()
+    assert (export().status_code, export().json()["code"]) == (403, "closed_by_pin")
+    host.post("/settings/pin", {"pin": "2468"})
+    assert DETAIL in export().text

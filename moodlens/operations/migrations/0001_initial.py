@@ -14,7 +14,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("conversations", "0002_pin"),
+        ("conversations", "0002_access"),
         ("knowledge", "0001_initial"),
         ("safety", "0002_desk"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),

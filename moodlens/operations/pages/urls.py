@@ -5,7 +5,7 @@ from django.contrib import admin
 from django.contrib.auth.decorators import permission_required
 from django.urls import URLPattern, path
 
-from moodlens.operations.pages import controlling, metrics, reviewing, traces, watching
+from moodlens.operations.pages import controlling, inviting, metrics, reviewing, traces, watching
 
 
 def _for_staff(route: str, view: Callable[..., Any], permission: str = "view_figures") -> URLPattern:
@@ -21,6 +21,7 @@ urlpatterns = [
     _for_staff("traces/<uuid:id>/", traces.trace, "view_traces"),
     _for_staff("switches/", controlling.switches),
     _for_staff("rollout/", controlling.rollout),
+    _for_staff("invitations/", inviting.invite, "roll_out"),
     _for_staff("rollback/", controlling.rollback),
     _for_staff("experiments/", controlling.experiments),
     _for_staff("review/", reviewing.samples, "review_samples"),

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.conf import settings
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path
@@ -19,15 +19,19 @@ MOST_DONE_SHOWN = 20
 class HoldAdmin(DeskAdmin):
     intro = (
         "安全关卡刚刚停下的对话。这里看不到用户说了什么；用户那边已经显示了求助电话，并且知道没有真人在看。"
-        "请在 15 分钟内（年龄问题是 24 小时内）点“我已知悉”，再按你们的应急流程处理。"
+        "请在 15 分钟内（年龄问题是 24 小时内）点“我已知悉”，再按你们的应急流程处理。有生命危险的，可以查看紧急联系人。"
     )
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
     def get_urls(self) -> list[URLPattern]:
-        view = self.admin_site.admin_view(require_POST(self._acknowledge))
-        return [path("<int:pk>/acknowledge/", view, name="safety_hold_acknowledge"), *super().get_urls()]
+        views = {"acknowledge": self._acknowledge, "contact": self._contact}
+        ours = [
+            path(f"<int:pk>/{verb}/", self.admin_site.admin_view(require_POST(view)), name=f"safety_hold_{verb}")
+            for verb, view in views.items()
+        ]
+        return [*ours, *super().get_urls()]
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         if not self.has_view_permission(request):
@@ -53,3 +57,15 @@ class HoldAdmin(DeskAdmin):
             raise PermissionDenied
         holds.acknowledge(get_object_or_404(Hold, pk=pk), request.user)
         return redirect("admin:safety_hold_changelist")
+
+    def _contact(self, request: StaffRequest, pk: int) -> HttpResponse:
+        if not self.has_change_permission(request):
+            raise PermissionDenied
+        hold = get_object_or_404(Hold, pk=pk)
+        try:
+            card = holds.open_contact(hold, request.user)
+        except ValidationError as error:
+            self.message_user(request, error.message, "warning")
+            return redirect("admin:safety_hold_changelist")
+        context = {"title": "紧急联系人", "content_title": "紧急联系人", "hold": hold, "card": card}
+        return render(request, "admin/safety/contact.html", self.admin_site.each_context(request) | context)

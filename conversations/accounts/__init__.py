@@ -1,0 +1,1 @@
+"""Hosted accounts: an invitation to get in, a recovery code to get back in, and an emergency contact."""

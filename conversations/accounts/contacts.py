@@ -1,0 +1,42 @@
+"""Whom staff may call when an owner's life is in danger. No model and no reply ever sees it."""
+
+import re
+import unicodedata
+from uuid import UUID
+
+from django.db import transaction
+
+from agents.refusal import Refusal
+from conversations import erasures, owners
+from conversations.models import Contact, Owner
+from safety.desk.host import ContactCard
+from safety.models import DataKey
+
+LONGEST_NAME = 30
+
+
+def checked(name: str, phone: str, known_as: str) -> ContactCard:
+    name, known_as = name.strip(), known_as.strip()
+    if not all(0 < len(each) <= LONGEST_NAME and each.isprintable() for each in (name, known_as)):
+        raise Refusal("contact_names", limit=LONGEST_NAME)
+    phone = re.sub(r"[\s()-]", "", unicodedata.normalize("NFKC", phone))
+    if not re.fullmatch(r"\+?[0-9]{7,15}", phone):
+        raise Refusal("contact_phone")
+    return ContactCard(name, phone, known_as)
+
+
+@transaction.atomic
+def keep(owner: Owner, card: ContactCard) -> None:
+    """Under a new key each time, so that a restore cannot bring back someone who was taken off."""
+    owners.lock(owner)
+    forget(owner)
+    Contact.objects.create(owner=owner, key=DataKey.objects.create(), **vars(card))
+
+
+def forget(owner: Owner) -> None:
+    erasures.delete(DataKey.objects.filter(pk__in=Contact.objects.filter(owner=owner).values("key")))
+
+
+def of(owner_id: UUID) -> ContactCard | None:
+    row = Contact.objects.filter(owner=owner_id).select_related("key").first()
+    return ContactCard(row.name, row.phone, row.known_as) if row else None

@@ -1,0 +1,39 @@
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from conversations import deletion, erasures, owners
+from conversations.accounts import contacts, invitations, recovery
+from conversations.models import Erasure, Owner
+from safety.desk.host import ContactCard
+
+
+@dataclass(frozen=True)
+class Joined:
+    owner: Owner
+    token: str
+    recovery_code: str
+
+
+@transaction.atomic
+def join(invitation: str, contact: ContactCard) -> Joined:
+    """For an adult who has consented to storage. Consent to a provider is given apart."""
+    invitations.use(invitation)
+    owner = Owner.objects.create(consented_at=timezone.now())
+    contacts.keep(owner, contact)
+    token = owners.add_device(owner)
+    return Joined(owner, token, recovery.renew(owner, token))
+
+
+@transaction.atomic
+def withdraw(owner: Owner) -> None:
+    """Erase everything and take back consent. A hosted account cannot stand without it, so that goes too."""
+    deletion.delete_all(owner)
+    if settings.MOODLENS_BY_INVITATION:
+        contacts.forget(owner)
+        erasures.delete(Owner.objects.filter(pk=owner.pk))
+    else:
+        owners.forget_consent(owner.pk)
+        erasures.note(Erasure.CONSENT, [owner.pk])

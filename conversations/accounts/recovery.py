@@ -1,0 +1,36 @@
+"""With no name, phone or email on file, the recovery code is the only way into a history from another browser."""
+
+from django.db import transaction
+
+from agents.refusal import Refusal
+from conversations import erasures, owners
+from conversations.accounts.codes import code_hash, new_code
+from conversations.models import Owner, Pin, RecoveryCode
+
+CODE_LENGTH = 24
+
+
+@transaction.atomic
+def renew(owner: Owner, this_token: str) -> str:
+    """A new code. The old one stops working, and so does every other device, since it may have let them in."""
+    owners.lock(owner)
+    erasures.delete(RecoveryCode.objects.filter(owner=owner))
+    erasures.delete(owner.devices.exclude(pk=owners.digest(this_token)))
+    code = new_code(CODE_LENGTH)
+    RecoveryCode.objects.create(code_hash=code_hash(code), owner=owner)
+    return code
+
+
+@transaction.atomic
+def recover(code: str, *, forget_pin: bool = False) -> tuple[Owner, str]:
+    """The owner, and a token for one more device. The lock makes a renewal wait, and so sign this device out too."""
+    found = RecoveryCode.objects.filter(pk=code_hash(code)).select_related("owner").select_for_update(of=["self"])
+    if not (row := found.first()):
+        raise Refusal("bad_recovery_code")
+    if forget_pin:
+        Pin.objects.filter(owner=row.owner).delete()
+    return row.owner, owners.add_device(row.owner)
+
+
+def sign_out(owner: Owner, token: str) -> None:
+    erasures.delete(owner.devices.filter(pk=owners.digest(token)))

@@ -1,0 +1,39 @@
+"""Notes of what was taken away, by id alone, so that restoring a backup can take it away again."""
+
+from collections.abc import Iterable
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from agents.state import Item, State
+from conversations.models import Erasure
+from conversations.owners import digest
+from conversations.store import Stored
+
+
+@transaction.atomic
+def delete(rows: QuerySet[Any]) -> int:
+    ids, label = list(rows.values_list("pk", flat=True)), rows.model._meta.label
+    note(label, ids)
+    return rows.model.objects.filter(pk__in=ids).delete()[1].get(label, 0)
+
+
+def note(kind: str, subjects: Iterable[object]) -> None:
+    Erasure.objects.bulk_create(Erasure(kind=kind, subject=str(subject)) for subject in subjects)
+
+
+def note_lines(before: State, after: Stored) -> None:
+    """A line that was removed or rewritten counts as erased from the moment that it can no longer be undone."""
+    was, now = ({line_subject(after.row.key_id, item) for item in state.items} for state in (before, after.state))
+    if gone := was - now:
+        final = max((undo.expires_at for undo in after.state.undos), default=timezone.now())
+        Erasure.objects.bulk_create(Erasure(kind=Erasure.LINE, subject=each, at=final) for each in gone)
+    if back := now - was:
+        Erasure.objects.filter(copied=False, subject__in=back).delete()
+
+
+def line_subject(key_id: UUID, item: Item) -> str:
+    return f"{key_id}/{digest(item.id)[:16]}"  # an imported file can put any text where an id belongs
