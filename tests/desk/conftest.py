@@ -1,11 +1,11 @@
 from datetime import timedelta
 
 import pytest
-from django.contrib.auth.models import Permission, User
-from django.test import Client
+from django.contrib.auth.models import Permission
 from django.utils import timezone
 
 from safety.models import AuditEntry, Report
+from tests.support.staff import StaffFactory, client_of
 
 MARKER = "紫罗兰色的自行车"
 STORY = f"我那辆{MARKER}被偷了，我很难过"
@@ -42,13 +42,8 @@ def staff(transactional_db):
     """A signed-in member of staff, with every desk permission but those in `without`."""
 
     def make(name="lin", without=()):
-        user = User.objects.create_user(name, f"{name}@example.org", is_staff=True)
         permissions = Permission.objects.filter(content_type__app_label="safety").exclude(codename__in=without)
-        user.user_permissions.set(permissions)
-        client = Client()
-        client.force_login(user)
-        client.user = user
-        return client
+        return client_of(StaffFactory(username=name, permissions=permissions))
 
     return make
 

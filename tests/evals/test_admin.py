@@ -1,21 +1,18 @@
 import pytest
 from django.contrib.auth.models import Permission, User
-from django.test import Client
 
 from evals.agreement import DIMENSIONS
 from evals.models import Rating, ReleaseRecord, Sample, Signature, StoredRun
 from evals.rating import draw_sample
 from evals.releases import outstanding
+from tests.support.staff import StaffFactory, client_of
 
 pytestmark = pytest.mark.django_db
 
 
 def staff(name, *permissions):
-    user = User.objects.create_user(name, is_staff=True)
-    user.user_permissions.set(Permission.objects.filter(content_type__app_label="evals", codename__in=permissions))
-    client = Client()
-    client.force_login(user)
-    return client
+    granted = Permission.objects.filter(content_type__app_label="evals", codename__in=permissions)
+    return client_of(StaffFactory(username=name, permissions=granted))
 
 
 @pytest.fixture

@@ -7,7 +7,8 @@ from django.urls import reverse
 from knowledge import bundle_file, publishing
 from knowledge.live import live_bundle
 from knowledge.models import TrustedPublisher
-from tests.support.knowledge import approved, client_of, draft, publish
+from tests.support.knowledge import approved, draft, publish
+from tests.support.staff import client_of
 
 
 @pytest.fixture

@@ -2,7 +2,8 @@ import pytest
 from django.urls import reverse
 
 from knowledge.models import Case, SourceCard
-from tests.support.knowledge import approved, change_url, client_of, form_data, fresh
+from tests.support.knowledge import approved, change_url, form_data, fresh
+from tests.support.staff import client_of
 
 
 @pytest.fixture

@@ -8,8 +8,9 @@ from conversations.reviewing import usage
 from evals.simulated import SimulatedProvider
 from knowledge.live import live_bundle
 from tests.support.api import Person
-from tests.support.knowledge import CARD, PHRASE, SAID, client_of
+from tests.support.knowledge import CARD, PHRASE, SAID
 from tests.support.providers import sent
+from tests.support.staff import client_of
 
 
 @pytest.mark.covers("FR-014")

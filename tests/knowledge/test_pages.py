@@ -3,7 +3,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from tests.support.knowledge import approved, change_url, client_of, draft, edit, fresh, publish, staff, step
+from tests.support.knowledge import approved, change_url, draft, edit, fresh, publish, staff, step
+from tests.support.staff import client_of
 
 LISTS = [
     "admin:index",

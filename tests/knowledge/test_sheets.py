@@ -9,7 +9,8 @@ from openpyxl import load_workbook
 
 from knowledge.models import Case, Source, SourceCard
 from knowledge.sheets import columns, files, importing
-from tests.support.knowledge import CASES, approved, client_of, draft, edit, fresh
+from tests.support.knowledge import CASES, approved, draft, edit, fresh
+from tests.support.staff import client_of
 
 SHEET = "标题,来源·题名,触发词,回应方式,优先级,状态\n小事,一篇文章,绿萝、仙人掌,复述,4,已发布\n"
 FORMULAS = ["=1+1", "+1", "-1", "@SUM(A1)", "'=1"]

@@ -1,5 +1,4 @@
 import pytest
-from django.contrib.auth.models import User
 from django.test import Client
 from django.utils import timezone
 
@@ -8,11 +7,11 @@ from agents.model.versions import prompt_version
 from conversations.models import Conversation
 from evals.models import StoredRun
 from knowledge import live as live_bundle
-from knowledge.staff import sync_groups
 from moodlens import logs
 from moodlens.operations import configurations, live, switches
 from moodlens.operations.figures import rollup
 from tests.support.providers import provider  # noqa: F401
+from tests.support.staff import StaffFactory, client_of
 
 
 @pytest.fixture(autouse=True)
@@ -42,17 +41,7 @@ def model(provider, monkeypatch):  # noqa: F811
 @pytest.fixture
 def staff(transactional_db):
     """Makes a signed-in client for someone with these roles; its `user` is the account."""
-    groups = sync_groups()
-
-    def member(*roles):
-        name = f"{'-'.join(roles)}-{User.objects.count()}"
-        client = Client()
-        client.user = User.objects.create_user(name, f"{name}@example.org", is_staff=True)
-        client.user.groups.set(groups[role] for role in roles)
-        client.force_login(client.user)
-        return client
-
-    return member
+    return lambda *roles: client_of(StaffFactory(roles=roles))
 
 
 @pytest.fixture

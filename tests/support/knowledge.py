@@ -1,12 +1,10 @@
 """A card that passes every check, and the steps that people take with it."""
 
-from django.contrib.auth.models import User
-from django.test import Client
 from django.urls import reverse
 
 from knowledge import drafts, publishing, workflow
 from knowledge.models import Origin, Source
-from knowledge.staff import sync_groups
+from tests.support.staff import StaffFactory
 
 SAID = "阳台上的绿萝枯了"
 PHRASE = "养着的东西没留住，也值得说一说。它陪了你多久？"
@@ -29,16 +27,7 @@ CASES = [
 
 
 def staff(name, *roles):
-    user = User.objects.create_user(name, is_staff=True)
-    groups = sync_groups()
-    user.groups.set(groups[role] for role in roles)
-    return user
-
-
-def client_of(user):
-    client = Client()
-    client.force_login(user)
-    return client
+    return StaffFactory(username=name, roles=roles)
 
 
 def source():
