@@ -14,11 +14,11 @@ from django.utils.crypto import salted_hmac
 
 from agents.refusal import Refusal
 from agents.state import Phase, State
-from conversations import deletion, store, turns
+from conversations import deletion, store, tickets, turns
 from conversations.api.errors import status_of
 from conversations.database import in_database
 from conversations.models import Owner
-from conversations.owners import owner_of
+from conversations.owners import owner_of, personal_token
 from conversations.pages.access import public, unlocked
 from conversations.pages.care import help_if_at_risk
 from conversations.pages.consent import Consent, admit
@@ -45,6 +45,8 @@ async def entry(request: Visit) -> HttpResponse:
 
 @public("GET", "POST")
 def enter(request: Visit, token: str) -> HttpResponse:
+    if tickets.redeem(token):
+        return redirect("enter", personal_token())
     owner, visitor = owner_of(token), request.visitor
     if settings.MOODLENS_HOSTED or not (owner and owner.is_personal):
         raise Refusal("bad_link")

@@ -11,6 +11,7 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import DatabaseError
 from filelock import FileLock, Timeout
 
+from conversations import tickets
 from conversations.owners import personal_token
 from conversations.turns.transactions import recover_after_restart
 from moodlens.hosting import roles
@@ -61,7 +62,7 @@ class Command(BaseCommand):
         link = f"{url}/enter/{personal_token()}"
         self._announce(f"MoodLens 已启动。这个链接能打开你的全部记录，请不要转发：\n{link}")
         if open_browser:
-            threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=[f"{url}/enter/{tickets.issue()}"], daemon=True).start()
         roles.serve_requests(listener)
 
     def _serve_hosted(self, listener: socket.socket, url: str, web: int, workers: int, scheduler: bool) -> None:
