@@ -88,10 +88,10 @@ def new_facts(text: str, said: str) -> Iterator[str]:
 
 
 def _has_other_name(word: str, groups: str, said: str) -> bool:
-    for group in GROUNDING.each(groups):
-        if group.fullmatch(word):
-            return bool(group.search(said))
-    return word in said
+    holding = [group for group in GROUNDING.each(groups) if group.fullmatch(word)]
+    # 孩子 is also a name for 儿子, but its own group is the one that it heads.
+    headed = [group for group in holding if group.pattern.startswith(f"{word}|")]
+    return bool((headed or holding)[0].search(said)) if holding else word in said
 
 
 def _figures(text: str) -> str:

@@ -98,3 +98,12 @@ def test_labels():
     assert check_label("和我妈的事", grounds()) == check_label("都不是", grounds()) == ()
     assert check_label("抑郁症", grounds()) == ("diagnosis",)
     assert check_label("<b>累</b>", grounds()) == ("markup",)
+
+
+@pytest.mark.parametrize(("told", "allowed"), [("女儿不理我", True), ("宝宝不理我", True), ("领导不理我", False)])
+def test_a_general_name_is_grounded_by_any_particular_one(told, allowed):
+    assert (check_reply("这件事连着孩子。", grounds(told)) == ()) is allowed
+
+
+def test_a_daughter_does_not_ground_a_son():
+    assert "invented_fact" in check_reply("这件事连着儿子。", grounds("女儿不理我"))
