@@ -19,7 +19,7 @@ from agents.vocabulary import MoveKind
         (["下午去取车，师傅换了个轮胎"], "story_span"),
         (["就那个 你懂的 绝了"], "unread"),
         (["经理当着全组的面批了我"], "in_public"),
-        (["她们去爬山没叫我"], "situation.excluded"),
+        (["他们去爬山没叫我"], "situation.excluded"),
         (["事情过去一周了", "我还是很心寒"], "emotion.chilled"),
         (["房东要把房子收回去"], "renting"),
         (["她结婚没通知我", "可能就是忘了吧"], "excusing"),
