@@ -6,7 +6,8 @@ from functools import cached_property
 from agents.hearing import mends
 from agents.hearing.answers import Choice, choose, later_topic
 from agents.hearing.denials import find_denials
-from agents.hearing.remarks import REMARKS, clauses_of, find_remarks
+from agents.hearing.names import latest
+from agents.hearing.remarks import REMARKS, clauses_of, find_remarks, without_remarks
 from agents.hearing.talk import add_talk
 from agents.hearing.types import Calibration, Hearing, Remark
 from agents.ontology import Ontology
@@ -31,6 +32,7 @@ class _Listener:
         self.spans, self.state = spans, state
         self.question = state.question or _NO_QUESTION
         self.lines = state.live_items
+        self.recent_lines = latest(self.lines)
         self.last_reply = next((fold(each.text) for each in reversed(state.messages) if each.role == "assistant"), "")
         self.clauses = clauses_of(spans)
         self.remarks = find_remarks(self.clauses)
@@ -45,22 +47,23 @@ class _Listener:
         offered = "，".join([self.last_reply, *(fold(option.text) for option in options)])
         self.denials = find_denials(self.clauses, self.lines, offered, ontology, self.kinds, guessed=self._has_guess)
         self.remarks.asides -= self.denials.telling
+        self.meant = [Option(text=word, layer=Layer.EMOTION) for word in self.denials.meant]
         self.choice = choose(self.clauses, options, self.kinds, ontology) if options else Choice()
 
     def hearing(self) -> Hearing:
         kinds, repair = self.kinds, self.repair
         topic = later_topic(self.clauses, self.state.topics)
-        asides = self.remarks.asides | self.denials.asides | self.choice.asides | repair.asides
+        asides = (self.remarks.asides - repair.telling) | self.denials.asides | self.choice.asides | repair.asides
         if topic:
             asides.add(topic[1])
         nothing_new = len(asides) == len(self.spans)
-        calibration = self._calibration(has_story=not nothing_new)
+        calibration = self._calibration(has_story=bool(self.meant) or not nothing_new)
         refused = [fold(option.text) for option in self.refused if option.layer and not self._is_users_own(option)]
         words = (*self.denials.words, *refused, *self._wrong_facts())
         denied_ids = (*self.denials.line_ids, *repair.denied_ids, *(line.id for line in self.doubted_lines))
         return Hearing(
             calibration=calibration,
-            chosen=tuple(self.chosen),
+            chosen=tuple(dict.fromkeys((*self.chosen, *self.meant))),
             answer=self.answer if self.state.question else None,
             agreed_ids=tuple(line.id for line in self.guessed_lines if self.answer and line.id not in denied_ids),
             denied_ids=tuple(dict.fromkeys(denied_ids)),
@@ -152,27 +155,20 @@ class _Listener:
         return [line for line in self.recent_lines if line.basis is Basis.INFERRED]
 
     @cached_property
-    def recent_lines(self) -> list[Item]:
-        """The lines from the latest message that gave any."""
-        source = self.lines[-1].evidence_ids[-1].rpartition("-")[0] if self.lines else ""
-        return [line for line in self.lines if line.evidence_ids[-1].startswith(source)]
-
-    @cached_property
     def repair(self) -> mends.Repair:
+        facts, recent = (
+            [line for line in among if line.layer is not Layer.EMOTION] for among in (self.lines, self.recent_lines)
+        )
         if not self.lines or self.denials.words:
-            return mends.Repair()
+            return mends.without_feelings(self.denials.words, facts)
         if "retracts" in self.kinds:
             return mends.Repair(denied_ids=[line.id for line in self.recent_lines[-RETRACTED_LINES:]])
         if "joke" in self.kinds and len(self.earlier) > 1:
             joked = self.earlier[-1].id
             return mends.Repair(denied_ids=[line.id for line in self.lines if line.evidence_ids[0].startswith(joked)])
-        story = [clause for clause in self.clauses if clause.number not in self.remarks.asides]
-        facts, recent = (
-            [line for line in among if line.layer is not Layer.EMOTION] for among in (self.lines, self.recent_lines)
-        )
-        if "swapped" in self.kinds and not story:
+        if "swapped" in self.kinds and all(clause.number in self.remarks.asides for clause in self.clauses):
             return mends.swap(recent, tuple(span.number for span in self.spans))
-        return mends.repair(story, facts, recent, self.kinds)
+        return mends.repair(without_remarks(self.clauses), facts, recent, self.kinds)
 
     @property
     def _has_guess(self) -> bool:

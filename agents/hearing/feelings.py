@@ -1,7 +1,8 @@
 """Finds feeling words, and tells whether their speaker is taking them back."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from agents.lexicon import words
 from agents.ontology import Ontology
 from agents.pattern_file import PatternFile
 from agents.vocabulary import Layer
@@ -21,6 +22,18 @@ def feeling_words(folded: str, ontology: Ontology) -> Iterator[tuple[int, str]]:
         if start >= covered and feeling_codes(word, ontology) and stands_alone(folded, start, word):
             covered = start + len(word)
             yield start, word
+
+
+def named_feelings(folded: str, ontology: Ontology, written: Sequence[str] = ()) -> list[tuple[int, str]]:
+    """The ontology's feeling words, the vague and unlisted ones, and whatever the draft calls a feeling."""
+    loose = (*ontology.vague_words, *words("unlisted"), *written)
+    others = ((folded.find(word), word) for word in loose if len(word) > 1 and word in folded)
+    named, covered = [], 0
+    for start, word in sorted({*others, *feeling_words(folded, ontology)}, key=lambda hit: (hit[0], -len(hit[1]))):
+        if start >= covered:
+            named.append((start, word))
+            covered = start + len(word)
+    return named
 
 
 def stands_alone(folded: str, start: int, word: str) -> bool:

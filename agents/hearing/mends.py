@@ -1,21 +1,20 @@
-"""Puts a fact right in the line that holds it, or withdraws the line where rewording it would be a guess."""
+"""Puts a fact right in the line that holds it, or withdraws the clause where rewording it would be a guess."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-import rjieba
-
+from agents.hearing import names
+from agents.hearing.feelings import FEELINGS, stands_alone
+from agents.hearing.names import FACTS, Place, holding
 from agents.hearing.remarks import Clause
 from agents.hearing.types import Mend
-from agents.pattern_file import PatternFile
 from agents.state import Item
 from agents.text import fold
 
-FACTS = PatternFile("hearing/facts.yaml")
 LONGEST_CORRECTION = 80
-LONGEST_RESTATEMENT = 16
-_MIRROR = str.maketrans("左右", "右左")
+LONGEST_RESTATEMENT = 24
+_SHORTEST_LINE = 4
 
 
 @dataclass
@@ -24,35 +23,41 @@ class Repair:
     denied_ids: list[str] = field(default_factory=list)
     wrong_words: list[str] = field(default_factory=list)
     asides: set[int] = field(default_factory=set)
+    telling: set[int] = field(default_factory=set)  # clauses that say how it really was
 
     def __bool__(self) -> bool:
         return bool(self.mends or self.denied_ids)
 
+    def drop(self, line: Item, clauses: Sequence[str]) -> None:
+        """Takes these folded clauses out of the line, or the line itself if too little would be left."""
+        rest = "，".join(clause for clause in line.text.split("，") if fold(clause) not in clauses)
+        if len(rest) >= _SHORTEST_LINE:
+            self.mends.append(Mend(line.id, rest, ()))
+        else:
+            self.denied_ids.append(line.id)
+
 
 def repair(story: Sequence[Clause], lines: Sequence[Item], recent: Sequence[Item], kinds: set[str]) -> Repair:
     """`recent` are the lines from the user's previous message; `kinds` are this message's remarks."""
-    text = "，".join(clause.text for clause in story)[:LONGEST_CORRECTION]
-    flagged = bool(kinds & {"slip", "wrong", "swapped"} or FACTS["exactly"].search(text))
-    for pattern in FACTS.each("replacement"):
-        if (match := pattern.search(text)) and (done := _replace(match, story, lines, recent, flagged=flagged)):
-            return done
-    if len(text) == LONGEST_CORRECTION:  # in a long message, likeness to an earlier line means nothing
-        return Repair()
-    if match := FACTS["other_side"].match(text):
-        wrong = match["right"].translate(_MIRROR)
-        return (
-            _reword([(line, wrong) for line in _holding(wrong, recent)], match["right"], story[:1], match[0])
-            or Repair()
-        )
-    match = FACTS["withdrawal"].search(text) or (FACTS["bare_denial"].search(text) if flagged else None)
-    if match and (held := _holding(match["wrong"], recent)):
-        return Repair(denied_ids=[held[-1].id])
-    if flagged and (done := _replace_like(story, recent)):
-        return done
-    if "swapped" in kinds:
-        return _withdraw_restated(text, recent, 1)
-    restates = "slip" in kinds or ("wrong" in kinds and text.startswith("是"))
-    return _withdraw_restated(text, recent, 2) if restates else Repair()
+    done = _Correction(story, lines, recent, kinds).repair()
+    if done:
+        done.asides |= {clause.number for clause in story if FACTS["excuse"].fullmatch(clause.text)}
+    return done
+
+
+def without_feelings(words: Sequence[str], lines: Sequence[Item]) -> Repair:
+    """A feeling taken back also leaves the lines in which the user said it of themselves: 我真后悔生二胎."""
+    done = Repair()
+    for line in lines:
+        clauses = fold(line.text).split("，")
+        if own := [clause for clause in clauses if any(_says_of_self(clause, word) for word in words)]:
+            done.drop(line, own)
+    return done
+
+
+def _says_of_self(clause: str, word: str) -> bool:
+    before, found, _ = clause.partition(word)
+    return bool(found and FEELINGS["own_feeling"].fullmatch(before)) and stands_alone(clause, len(before), word)
 
 
 def swap(recent: Sequence[Item], spans: tuple[int, ...]) -> Repair:
@@ -67,85 +72,134 @@ def swap(recent: Sequence[Item], spans: tuple[int, ...]) -> Repair:
     return Repair(mends) if len(mends) == 1 else Repair()
 
 
-def _holding(words: str, lines: Sequence[Item]) -> list[Item]:
-    return [line for line in lines if words in fold(line.text)]
+class _Correction:
+    def __init__(self, story: Sequence[Clause], lines: Sequence[Item], recent: Sequence[Item], kinds: set[str]) -> None:
+        self.story, self.lines, self.recent, self.kinds = story, lines, recent, kinds
+        self.text = "，".join(clause.text for clause in story)[:LONGEST_CORRECTION]
+        # The user says that it is a correction, so it may be of any line and need not be of a like for a like.
+        self.flagged = bool(kinds & {"slip", "wrong", "swapped"} or FACTS["flags"].search(self.text))
+        self.among = lines if self.flagged else recent
 
+    def repair(self) -> Repair:
+        if FACTS["retold"].search(self.text):
+            return Repair()
+        for pair in (match for pattern in FACTS.each("like_for_like") for match in pattern.finditer(self.text)):
+            if names.of_one_kind(pair["wrong"], pair["right"]) and (done := self._replace(pair)):
+                return done
+        for pattern in FACTS.each("replacement"):
+            if (match := pattern.search(self.text)) and (done := self._replace(match)):
+                return done
+        if len(self.text) == LONGEST_CORRECTION:  # in a long message, likeness to an earlier line means nothing
+            return Repair()
+        return self._by_right_words() or self._by_denial() or self._by_restatement()
 
-def _replace(
-    match: re.Match[str], story: Sequence[Clause], lines: Sequence[Item], recent: Sequence[Item], *, flagged: bool
-) -> Repair:
-    wrong, right = match["wrong"], match["right"]
-    cited = [clause for clause in story if wrong in clause.text or right in clause.text]
-    for kind in FACTS.words("kinds"):
-        old, new = FACTS[kind].match(wrong), FACTS[kind].match(right)
-        if old and new and old[0] != new[0] and _only_names(old) and _only_names(new):
-            targets = _people(old[0], lines, recent) if kind == "person" else _mentions(old[0], FACTS[kind], lines)
-            return _reword(targets, new[0], cited, match[0])
-    if not (held := _holding(wrong, lines if flagged else recent)) or len(wrong) < 2:
+    def _replace(self, match: re.Match[str]) -> Repair:
+        wrong, right = match["wrong"], match["right"]
+        if alike := names.of_one_kind(wrong, right):
+            kind, old, new = alike
+            is_person = kind == "person"
+            places = names.people(old, self.lines, self.recent) if is_person else names.mentions(old, kind, self.lines)
+            return self._reword(places, new, match[0])
+        if wrong[0] == right[0] and FACTS["preposition"].match(wrong):
+            wrong, right = wrong[1:], right[1:]
+        if not wrong or not (held := holding(wrong, self.among)):
+            return Repair()
+        right = right if wrong.endswith("的") else right.removesuffix("的")
+        are_things = names.is_thing(wrong) and names.is_thing(right)
+        if are_things or (self.flagged and len(wrong) == len(right) > 1 and not FACTS["point"].search(right)):
+            return self._reword([(line, wrong) for line in held], right, match[0])
+        # Without “说错了”, “不是加班，是他的态度” says what matters, and the overtime still happened.
+        if self.flagged or (len(wrong) > 1 and not FACTS["point"].search(FACTS["own_deed"].sub("", right))):
+            return self._withdraw(held[-1], wrong)
         return Repair()
-    if (flagged and len(wrong) == len(right)) or (_is_thing(wrong) and _is_thing(right)):
-        return _reword([(line, wrong) for line in held], right, cited, match[0])
-    # Without “说错了”, “不是加班，是他的态度” says what matters, and the overtime still happened.
-    return Repair(denied_ids=[held[-1].id]) if flagged else Repair()
 
-
-def _is_thing(words: str) -> bool:
-    return len(words) <= 4 and not FACTS["point"].search(words) and rjieba.tag(words)[-1][1].startswith("n")
-
-
-def _only_names(match: re.Match[str]) -> bool:
-    return bool(FACTS["after_name"].fullmatch(match.string, match.end()))
-
-
-def _mentions(words: str, kind: re.Pattern[str], lines: Sequence[Item]) -> list[tuple[Item, str]]:
-    """The lines that hold the words as a whole: 三天 is not in 十三天."""
-    found = ((line, name) for line in lines for name in kind.findall(fold(line.text)))
-    return list(
-        {
-            line.id: (line, words) for line, name in found if words in (name, FACTS["relative_week"].sub("", name))
-        }.values()
-    )
-
-
-def _people(wrong: str, lines: Sequence[Item], recent: Sequence[Item]) -> list[tuple[Item, str]]:
-    bare = wrong.removeprefix("我")
-    for among in (recent, lines):
-        for line in among:
-            for name in FACTS["person"].findall(fold(line.text)):
-                if name.removeprefix("我") == bare:
-                    return [(line, name)]
-    if not FACTS["pronoun"].fullmatch(wrong):
-        return []
-    named = [(line, name[0]) for line in recent if (name := FACTS["someone"].search(fold(line.text)))]
-    return named[:1] if len({name for _, name in named}) == 1 else []
-
-
-def _reword(targets: Sequence[tuple[Item, str]], right: str, cited: Sequence[Clause], correction: str) -> Repair:
-    spans = tuple(clause.number for clause in cited)
-    return Repair(
-        mends=[Mend(line.id, fold(line.text).replace(wrong, right, 1), spans) for line, wrong in targets],
-        wrong_words=[wrong for _, wrong in targets if len(wrong) > 1 and wrong not in right],
-        asides={clause.number for clause in cited if clause.text.rstrip("的了啊呀") in correction},
-    )
-
-
-def _replace_like(story: Sequence[Clause], recent: Sequence[Item]) -> Repair:
-    """“看错了，二等奖” names only the right thing; the wrong one is the only thing of its kind."""
-    for clause in story[:2]:
-        for kind in FACTS.words("kinds"):
-            if not (new := FACTS[kind].search(clause.text)):
+    def _by_right_words(self) -> Repair:
+        for clause in self.story[:3]:
+            match = FACTS["right_words"].fullmatch(clause.text)
+            if not match or not (self.flagged or self._corrects_unflagged(clause)):
                 continue
-            found = [(line, old) for line in recent for old in FACTS[kind].findall(fold(line.text))]
-            alike = [
-                (line, old) for line, old in found if old != new[0] and (kind != "amount" or old[-1] == new[0][-1])
-            ]
-            if len(alike) == 1 and len(clause.text) <= len(new[0]) + 3:
-                return _reword(alike, new[0], [clause], clause.text)
-    return Repair()
+            deed = FACTS["common"].sub("", (match["deed"] or "") + (match["deed_after"] or ""))
+            among = [line for line in self.among if not deed or set(deed) & set(fold(line.text))]
+            for lines in ([line for line in among if line in self.recent], among):
+                if found := names.only_one_like(match["right"], lines):
+                    return self._reword([found[0]], found[1], clause.text)
+        return Repair()
+
+    def _corrects_unflagged(self, clause: Clause) -> bool:
+        after_no = "no" in self.kinds and clause is self.story[0] and FACTS["bare_name"].fullmatch(clause.text)
+        return bool(after_no or FACTS["sure_alone"].fullmatch(clause.text))
+
+    def _by_denial(self) -> Repair:
+        patterns = (*FACTS.each("withdrawal"), *(FACTS.each("bare_denial") if self.flagged else ()))
+        for match in (match for pattern in patterns for match in pattern.finditer(self.text)):
+            for line in reversed(self.among):
+                if wrong := _asserted(match["wrong"], fold(line.text)):
+                    return self._withdraw(line, wrong)
+        for line in reversed(self.recent if self.flagged else ()):
+            for denied in FACTS["denied_deed"].finditer(fold(line.text)):  # 她没来 … 其实她来了
+                if re.search(f"(?<![没不]){denied['deed']}[了过]", self.text):
+                    return self._withdraw(line, denied[0])
+        return Repair()
+
+    def _by_restatement(self) -> Repair:
+        """The clause most like the new words goes, since they take its place."""
+        own_deed = FACTS["own_deed"].search(self.text) if FACTS["in_fact"].search(self.text) else None
+        swapped = "swapped" in self.kinds or FACTS["other_way_round"].search(self.text)
+        restates = swapped or "slip" in self.kinds or FACTS["flags"].search(self.text)
+        if not (own_deed or restates or ("wrong" in self.kinds and self.text.startswith("是"))):
+            return Repair()
+        said = set(FACTS["common"].sub("", self.text[:LONGEST_RESTATEMENT]))
+        clauses = [(line, clause) for line in (*self.recent, *self.among) for clause in fold(line.text).split("，")]
+        closest = max(clauses, key=lambda place: len(said.intersection(place[1])), default=None)
+        fewest = 1 if swapped or FACTS["cleft"].search(self.text) else 2
+        if not closest or len(self.text) < _SHORTEST_LINE or len(said.intersection(closest[1])) < fewest:
+            return Repair()
+        done = self._withdraw(*closest)
+        done.asides |= {clause.number for clause in self.story[:-1] if swapped and clause.text.startswith("不是")}
+        return done
+
+    def _reword(self, places: Sequence[Place], right: str, correction: str) -> Repair:
+        cited = [each for each in self.story if right in each.text or _is_part(each.text, correction)]
+        spans = tuple(clause.number for clause in cited)
+        typed = next((found for each in cited if (found := _as_typed(right, each.typed))), right)
+        return Repair(
+            mends=[
+                Mend(line.id, line.text.replace(_as_typed(wrong, line.text), typed, 1), spans) for line, wrong in places
+            ],
+            wrong_words=[wrong for _, wrong in places if len(wrong) > 1 and wrong not in right],
+            asides={clause.number for clause in cited if _is_part(clause.text, correction)},
+        )
+
+    def _withdraw(self, line: Item, wrong: str) -> Repair:
+        """A clause of the message that does nothing but deny gets no line."""
+        denying = {
+            clause.number
+            for clause in self.story
+            if (found := FACTS["only_denies"].fullmatch(clause.text))
+            and _asserted(found["before"] or found["after"], fold(line.text))
+        }
+        restated = any(wrong in clause.text for clause in self.story if clause.number not in denying)
+        done = Repair(wrong_words=[wrong] if len(wrong) > 1 and not restated else [], asides=denying)
+        done.telling = {clause.number for clause in self.story if FACTS["tells"].search(clause.text)} - denying
+        done.drop(line, [clause for clause in fold(line.text).split("，") if wrong in clause])
+        return done
 
 
-def _withdraw_restated(text: str, recent: Sequence[Item], fewest_shared: int) -> Repair:
-    said = set(FACTS["common"].sub("", text[:LONGEST_RESTATEMENT]))
-    shared = {line.id: len(said.intersection(fold(line.text))) for line in recent}
-    closest = max(shared, key=shared.__getitem__, default=None)
-    return Repair(denied_ids=[closest]) if closest and shared[closest] >= fewest_shared else Repair()
+def _as_typed(folded: str, text: str) -> str:
+    start = fold(text).find(folded)
+    return text[start : start + len(folded)] if start >= 0 else ""
+
+
+def _is_part(clause: str, correction: str) -> bool:
+    """Whether the clause ends within the correction, and so tells nothing further."""
+    clause = clause.rstrip("的了啊呀")
+    return clause in correction or clause.endswith(correction.partition("，")[0].rstrip("的了啊呀") or "，")
+
+
+def _asserted(denied: str, line: str) -> str:
+    """The words with which the line asserts what is now denied: 提了分手 for 提分手."""
+    letters = FACTS["aspect"].sub("", denied)
+    found = re.search("[了过着]?".join(map(re.escape, letters)), line) if letters else None
+    if not found or FACTS["negated"].search(line, 0, found.start()) or FACTS["common"].fullmatch(letters):
+        return ""
+    return found[0]

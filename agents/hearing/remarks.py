@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from agents.pattern_file import PatternFile
+from agents.reading.cleaning import simplified
 from agents.spans import Span
 from agents.text import fold
 from agents.vocabulary import Preference
@@ -21,6 +22,7 @@ _ONLY_AS_AN_OPENING = ("yes", "okay", "no", "somewhat", "both", "neither", "enou
 class Clause:
     number: int
     text: str  # folded, without emoji and punctuation
+    typed: str = ""  # simplified only
 
 
 @dataclass
@@ -33,7 +35,15 @@ class Remarks:
 def clauses_of(spans: Sequence[Span]) -> list[Clause]:
     if len(spans) > 2 * CLAUSES_AT_EACH_END:
         spans = [*spans[:CLAUSES_AT_EACH_END], *spans[-CLAUSES_AT_EACH_END:]]
-    return [Clause(span.number, _ORNAMENT.sub("", fold(span.text))) for span in spans]
+    return [
+        Clause(span.number, _ORNAMENT.sub("", _respelled(fold(span.text))), simplified(span.text)) for span in spans
+    ]
+
+
+def _respelled(text: str) -> str:
+    for typed, standard in REMARKS.pairs("spellings"):
+        text = re.sub(typed, standard, text)
+    return text
 
 
 def find_remarks(clauses: Sequence[Clause]) -> Remarks:
@@ -52,6 +62,17 @@ def find_remarks(clauses: Sequence[Clause]) -> Remarks:
         opening = opening and clause.number in remarks.asides
         before = clause.text
     return remarks
+
+
+def without_remarks(clauses: Sequence[Clause]) -> list[Clause]:
+    """What is left when listed remarks are taken off: 是狗 in “啊打错了是狗”."""
+    told = (
+        clause
+        for clause in clauses
+        if not (len(clause.text) <= LONGEST_REMARK and REMARKS["remark"].fullmatch(clause.text))
+    )
+    rest = (replace(clause, text=REMARKS["opening_slip"].sub("", clause.text)) for clause in told)
+    return [clause for clause in rest if clause.text]
 
 
 def _read(text: str, *, opening: bool) -> tuple[set[str], bool]:

@@ -38,7 +38,7 @@ class Hearing:
     """What a message says about the conversation so far, as far as rules can tell."""
 
     calibration: Calibration | None = None
-    chosen: tuple[Option, ...] = ()  # options of the pending question, or its guess, that the user took
+    chosen: tuple[Option, ...] = ()  # the options or the guess that the user took, or a word given for a denied one
     answer: bool | None = None  # a plain yes or no to the pending question
     agreed_ids: tuple[str, ...] = ()  # inferred lines that the user agreed to
     denied_ids: tuple[str, ...] = ()  # lines that the user took back

@@ -1,7 +1,8 @@
-"""Learns the reader's models: `python -m agents.reading.training`. Only this module needs scikit-learn."""
+"""Learns the reader's models: `python -m agents.reading.training [NAME…]`. Only this module needs scikit-learn."""
 
 import json
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
@@ -16,7 +17,10 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from agents import fixtures
 from agents.commands import CommandKind, read_command
 from agents.fixtures import FIXTURES
+from agents.hearing.feelings import is_taken_back, named_feelings
+from agents.hearing.retraction import views
 from agents.lexicon import has
+from agents.ontology import baseline_ontology
 from agents.reading.learned import LONGEST_READ, WEIGHTS, Model, damping, grams
 from agents.text import fold
 
@@ -52,6 +56,8 @@ def background(name: str) -> Iterator[tuple[str, str]]:
                 yield text, "plain"
     elif name == "remark":
         yield from ((text, "event") for case in _case_messages("core*") for text in case[:2] if len(text) > 4)
+    elif name == "retraction":
+        yield from ((text, "kept") for case in _case_messages("core*") for told in case for text in _marked(told))
     elif name == "talk":
         yield from ((text, "story") for text, _ in examples_in(EXAMPLES / "clause.txt"))
         for case in chain(_case_messages("core*"), _case_messages("long*")):
@@ -59,8 +65,19 @@ def background(name: str) -> Iterator[tuple[str, str]]:
             yield from ((clause, "story") for text in told for clause in _CLAUSE.findall(text) if len(clause) > 3)
 
 
-def features(text: str) -> dict[str, float]:
+def _marked(text: str) -> Iterator[str]:
+    """A message that tells of a feeling, as if the word were on the draft already, and as if it were new."""
+    named = named_feelings(text, baseline_ontology())
+    if named and len(text) < LONGEST_READ and not any(is_taken_back(text, *each, at_stake=True) for each in named):
+        for _, word in named[1:]:
+            text = text.replace(word, "¤")
+        yield from (text.replace(named[0][1], mark) for mark in "§¤")
+
+
+def features(text: str, name: str) -> dict[str, float]:
     clauses = _CLAUSE.findall(text)
+    if name == "retraction":
+        clauses = list(filter(None, views(clauses)))
     damp = damping(sum(map(len, clauses)))
     return {gram: count * damp for gram, count in Counter(gram for each in clauses for gram in grams(each)).items()}
 
@@ -68,7 +85,7 @@ def features(text: str) -> dict[str, float]:
 def train(path: Path) -> Model:
     examples = dict(background(path.stem)) | dict(examples_in(path))
     texts, labels = zip(*examples.items(), strict=True)
-    rows = list(map(features, texts))
+    rows = [features(text, path.stem) for text in texts]
     matrix = DictVectorizer().fit_transform(rows)
     learner = LogisticRegression(C=20, class_weight="balanced", max_iter=1000)
     unseen = cross_val_predict(learner, matrix, labels, cv=StratifiedKFold(FOLDS, shuffle=True, random_state=0))
@@ -96,8 +113,8 @@ def ship(name: str, learned: Model) -> None:
 
 
 def main() -> None:
-    for path in sorted(EXAMPLES.glob("*.txt")):
-        ship(path.stem, train(path))
+    for name in sys.argv[1:] or sorted(path.stem for path in EXAMPLES.glob("*.txt")):
+        ship(name, train(EXAMPLES / f"{name}.txt"))
 
 
 if __name__ == "__main__":

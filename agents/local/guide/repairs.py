@@ -30,7 +30,7 @@ def corrections(turn: Turn) -> Iterator[Plan]:
     if hearing.unresolved and not any(map(PATTERNS["objects"].search, turn.typed)):
         return  # “我说快了” may be part of the story
     kept = [*(option.text for option in hearing.chosen if option.layer), *(each.word for each in turn.feelings)]
-    if hearing.mends:
+    if hearing.mends and not kept:
         yield plan("mend")
     if hearing.calibration is Calibration.PARTLY_CONFIRM:
         yield plan("partly_feeling", feeling=kept[-1]) if kept else plan("partly")
