@@ -16,6 +16,8 @@ def experiencer(mention: Mention, passage: Passage, other_felt_before: bool) -> 
     other = passage.subject if passage.about_other else SOMEONE
     if passage.quoted or has("told_to_user", before) or (passage.about_other and has("speech_follows", before)):
         return other
+    if has("their_words", before) and (passage.about_other or not has("own_words", before)):
+        return other
     if mention.word in words("evaluative") and not has("reported", before):
         return USER
     if mention.word[0] in words("causing"):
@@ -34,6 +36,8 @@ def experiencer(mention: Mention, passage: Passage, other_felt_before: bool) -> 
         return other
     if has("for_user", before):
         return other
+    if stranger := pattern("stranger").search(passage.text, 0, mention.start):
+        return stranger["who"]
     if earlier or not passage.about_other or passage.named_subject:
         return USER
     return other if _goes_on_about_other(before, after, passage, other_felt_before) else USER
@@ -74,7 +78,7 @@ def _goes_on_about_other(before: str, after: str, passage: Passage, other_felt_b
     assert previous  # the subject was carried over from it
     if has("makes_one", before) or has("teller_reacts", before) or has("denial_undone", after):
         return False
-    if has("guessed", before):
+    if has("guessed", before) or any(each and has("portrays", each.bare) for each in (previous, previous.before)):
         return True
     if has("subjective", before) or has("exclaims", after):
         return other_felt_before and not has("exclaims_before", before)

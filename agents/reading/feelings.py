@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from agents.lexicon import has, is_all, pattern, words
+from agents.lexicon import has, pattern, words
 from agents.ontology import Ontology
 from agents.reading.attribution import experiencer
+from agents.reading.irony import without_irony
 from agents.reading.mentions import Mention, mentions_in
+from agents.reading.passing import with_passed
 from agents.reading.people import USER
 from agents.reading.stance import stance_of
 from agents.reading.types import Feeling, Stance, Whose
@@ -22,7 +24,7 @@ def feelings_in(passages: Sequence[Passage], ontology: Ontology, *, sarcastic: b
     for passage in passages:
         other_felt = passage.before is not None and any(each.whose is Whose.OTHER for each in found[-1])
         found.append(tuple(_read(passage, ontology, other_felt, sarcastic)))
-    return _with_doubts(passages, _with_passed(passages, found))
+    return _with_doubts(passages, without_irony(passages, with_passed(passages, found)))
 
 
 def _with_doubts(passages: Sequence[Passage], found: list[tuple[Feeling, ...]]) -> list[tuple[Feeling, ...]]:
@@ -44,20 +46,6 @@ def _with_doubts(passages: Sequence[Passage], found: list[tuple[Feeling, ...]]) 
     ]
 
 
-def _with_passed(passages: Sequence[Passage], found: list[tuple[Feeling, ...]]) -> list[tuple[Feeling, ...]]:
-    """“之前很担心，现在安心了”: a feeling set at an earlier time is over once another has taken its place."""
-    replaced_by: set[str] = set()
-    for at in reversed(range(len(found))):
-        passage = passages[at]
-        if not (own := {feeling.word for feeling in found[at] if feeling.is_own}):
-            continue
-        if has("by_now", passage.bare) and not has("still", passage.bare):
-            replaced_by |= own
-        elif replaced_by and not own & replaced_by and has("just_past", passage.bare):
-            found[at] = tuple(replace(each, stance=Stance.PAST) if each.is_own else each for each in found[at])
-    return found
-
-
 def _read(passage: Passage, ontology: Ontology, other_felt: bool, sarcastic: bool) -> Iterator[Feeling]:
     last: Feeling | None = None
     for mention in mentions_in(passage.bare, ontology):
@@ -70,7 +58,7 @@ def _read(passage: Passage, ontology: Ontology, other_felt: bool, sarcastic: boo
         stance = stance_of(mention, passage)
         if last and has("listed_with", passage.bare[last.end : mention.start]) and stance is Stance.STATED:
             stance = last.stance
-        if pleasant and who == USER and (sarcastic or _mocks(before, passage)):
+        if pleasant and who == USER and sarcastic:
             stance = Stance.NEGATED
         uncertain = has("unsure", before)
         at_self = has("aimed_at_self", after) or has("at_self_before", before)
@@ -97,15 +85,6 @@ def _is_nausea(mention: Mention, passage: Passage) -> bool:
     """恶心 beside another bodily complaint is one too."""
     near = (each.bare for each in (passage.before, passage, passage.next) if each)
     return mention.word in words("queasy") and any(has("body", text.replace(mention.word, "")) for text in near)
-
-
-def _mocks(before: str, passage: Passage) -> bool:
-    """“又加班，真是太开心了”."""
-    near = (each.bare for each in (passage.before, passage.before and passage.before.before, passage.next) if each)
-    previous = passage.before.bare if passage.before else ""
-    if has("put_upon", previous) and not (passage.link or has("spared", previous)) and is_all("modifiers", before):
-        return True
-    return has("mock_delight", before) and any(has("mishap", text) and not has("spared", text) for text in near)
 
 
 def _bare(word: str, ontology: Ontology) -> str:

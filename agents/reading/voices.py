@@ -84,6 +84,8 @@ def _is_reported(passage: Passage) -> bool:
         return False
     if before.span.text.endswith(("：", ":")):
         return True
+    if has("speech_follows", before.bare) and not passage.link and has("speech_goes_on", passage.bare):
+        return True
     if has("reports", before.bare) and not has("speechless", before.bare):
         return before.named_subject is not None or not before.people or before.people[0].is_user
     return "你" in passage.bare and (before.quoted or has("reported", before.bare) or passage.bare.startswith("你"))

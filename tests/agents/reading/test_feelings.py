@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from agents.reading import Stance, Whose
+from agents.reading.training import examples_in
 
 CASES = [
     line.split("=>")
@@ -57,3 +58,11 @@ def test_still_feeling_is_not_a_doubt(reading):
 )
 def test_other_peoples_lines_in_a_pasted_chat_are_not_the_users_feelings(reading, log):
     assert [feeling.word for feeling in reading(log).own_feelings] == ["慌"]
+
+
+@pytest.mark.parametrize(("label", "share"), [("ironic", 0.75), ("meant", 0.97)])
+def test_delight_at_a_misfortune_is_irony_and_other_delight_is_not(reading, label, share):
+    examples = examples_in(Path(__file__).with_name("irony.txt"))
+    readings = [reading(text.replace("§", "开心")) for text, each in examples if each == label]
+    glad = [any(feeling.word == "开心" for feeling in each.own_feelings) for each in readings]
+    assert glad.count(label == "meant") >= share * len(glad)
