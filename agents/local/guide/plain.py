@@ -63,7 +63,8 @@ def by_theme(turn: Turn) -> Iterator[Plan]:
 
 def further_in_scene(turn: Turn) -> Iterator[Plan]:
     """What holds for anyone in the topic's first scene, when the message is one more part of that story."""
-    scene = next((each for each in turn.scenes if each.opening.name in turn.memory.scenes), None)
+    told = (each for each in turn.scenes if each.opening.name in turn.memory.scenes)
+    scene = min(told, key=lambda each: each.opening.weight < 1, default=None)  # a fallback gives way to an event
     is_story = turn.focus and turn.focus.layer not in (Layer.MEANING, Layer.NEED) and not turn.state.listening
     if scene and scene.further and is_story and not turn.is_glad and turn.is_new(scene.further.name):
         yield Plan(scene.further, anchor="anchor", eager=True)

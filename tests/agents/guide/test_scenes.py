@@ -66,3 +66,14 @@ async def test_a_plain_part_of_the_story_draws_on_its_scene_once(chat):
     assert chat.script == "money/pay_cut/further"
     await chat.tell("门口换了一块招牌")
     assert chat.script != "money/pay_cut/further"
+
+
+async def test_a_scene_that_only_names_a_person_gives_way_to_an_event(chat):
+    await chat.tell("室友真的很烦", "她从来不倒垃圾", "门口换了一块地垫")
+    assert chat.script == "roommates/mess/further"
+
+
+@pytest.mark.parametrize(("text", "reached"), [("室友特别邋遢", True), ("我让室友别那么邋遢", False)])
+async def test_only_a_real_prohibition_undoes_a_wording(chat, text, reached):
+    await chat.tell(text)
+    assert ("roommates/mess" in chat.state.guide.scenes) is reached
