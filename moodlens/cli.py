@@ -12,9 +12,26 @@ usage: moodlens COMMAND [options]
   eval [--json]                     run the release gate
   doctor                            check the installation and certify each model
   mcp                               the research desk, over stdio
+
+records:
+  backup                            copy the database; a copy is kept for at most 30 days
+  restore FILE                      go back to a copy, and delete again what was deleted since
+  rotate_keys                       change the master key
+  reset_pin                         remove a forgotten PIN
+
+staff:
+  staff NAME [--role R]             make an account for /admin/
+  changepassword NAME               set a new password
+  reset_staff NAME                  forget a lost second factor and lift a lockout
+  verify_audit [--checkpoint C]     check that the audit log is whole
+
+hosting:
+  invite [COUNT]                    print invitation links
+  switch NAME on|off                turn a feature on or off without admin
+  migrate                           bring the database up to this release
   with-services COMMAND             run COMMAND in hosted mode, on a local PostgreSQL and Redis
 
-`moodlens COMMAND --help` explains one; `moodlens help` lists them all."""
+`moodlens COMMAND --help` explains one; `moodlens help` adds Django's own."""
 
 
 def main() -> None:

@@ -30,10 +30,16 @@ def join(invitation: str, contact: ContactCard) -> Joined:
 @transaction.atomic
 def withdraw(owner: Owner) -> None:
     """Erase everything and take back consent. A hosted account cannot stand without it, so that goes too."""
-    deletion.delete_all(owner)
     if settings.MOODLENS_BY_INVITATION:
-        contacts.forget(owner)
-        erasures.delete(Owner.objects.filter(pk=owner.pk))
+        close(owner)
     else:
+        deletion.delete_all(owner)
         owners.forget_consent(owner.pk)
         erasures.note(Erasure.CONSENT, [owner.pk])
+
+
+@transaction.atomic
+def close(owner: Owner) -> None:
+    deletion.delete_all(owner)
+    contacts.forget(owner)
+    erasures.delete(Owner.objects.filter(pk=owner.pk))

@@ -6,7 +6,6 @@ from functools import cached_property
 from itertools import pairwise, takewhile
 
 from django.utils import timezone
-from django.utils.crypto import salted_hmac
 
 from agents.local.summary import lines_to_say
 from agents.ontology import Entry
@@ -72,7 +71,7 @@ class Screen:
     @property
     def draft_key(self) -> str:
         """Encrypts unsent text in the browser. It comes from the conversation's own key, and so goes with it."""
-        return salted_hmac("draft", self.row.key.wrapped, algorithm="sha256").hexdigest()
+        return self.row.key.derive("draft")
 
     @property
     def thread(self) -> list[tuple[Message, list[Piece]]]:

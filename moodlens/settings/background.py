@@ -23,6 +23,8 @@ CELERY_BEAT_SCHEDULE = {
         if HOSTED
         else {"task": "conversations.tasks.empty_sqlite_log", "schedule": 5.0}
     ),
+    "copy erasures": {"task": "moodlens.tasks.copy_erasures", "schedule": 5.0, "options": {"expires": 10}},
+    "backups": {"task": "moodlens.tasks.keep_backups", "schedule": 600.0, "options": {"expires": 600}},
     "operations watch": {"task": "moodlens.operations.tasks.watch", "schedule": 5.0},
     "operations figures": {"task": "moodlens.operations.tasks.take_stock", "schedule": 60.0},
     "desk alerts": {"task": "safety.tasks.send_alerts", "schedule": 30.0},

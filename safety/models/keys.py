@@ -6,6 +6,7 @@ from cryptography.fernet import Fernet, MultiFernet
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from django.conf import settings
 from django.db import models
+from django.utils.crypto import salted_hmac
 
 _NONCE_BYTES = 12
 
@@ -29,8 +30,16 @@ class DataKey(models.Model):
         return str(self.id)
 
     @cached_property
+    def _secret(self) -> bytes:
+        return master_key().decrypt(self.wrapped)
+
+    @cached_property
     def _cipher(self) -> AESGCM:
-        return AESGCM(master_key().decrypt(self.wrapped))
+        return AESGCM(self._secret)
+
+    def derive(self, purpose: str) -> str:
+        """A key for another use, which goes with this one and stays the same when the master key changes."""
+        return salted_hmac(purpose, "", self._secret, algorithm="sha256").hexdigest()
 
     def seal(self, text: str) -> bytes:
         nonce = os.urandom(_NONCE_BYTES)

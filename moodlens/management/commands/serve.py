@@ -3,28 +3,29 @@ import socket
 import threading
 import webbrowser
 from argparse import ArgumentParser
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from django.conf import settings
-from django.core.management.base import BaseCommand, CommandError
-from django.db import DatabaseError
-from filelock import FileLock, Timeout
+from django.core.management.base import CommandError
 
 from conversations import tickets
 from conversations.owners import personal_token
 from conversations.turns.transactions import recover_after_restart
+from moodlens.backups import folder, ledger
+from moodlens.exclusive import data_folder_held
 from moodlens.hosting import roles
 from moodlens.hosting.children import keep_running
+from moodlens.management.base import StorageCommand
 from moodlens.startup import prepare_database, warm_up
 
 DEFAULT_PORT = 8000
 LOOPBACK = "127.0.0.1"
 
 
-class Command(BaseCommand):
+class Command(StorageCommand):
     help = "Migrate, load fixtures and serve MoodLens. In hosted mode: web processes, a worker and the scheduler."
-    requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--port", type=int, default=DEFAULT_PORT, help="0 picks a free one (default %(default)s)")
@@ -46,13 +47,8 @@ class Command(BaseCommand):
         if settings.MOODLENS_HOSTED:
             self._serve_hosted(listener, url, options["web"], options["workers"], not options["no_scheduler"])
             return
-        try:
-            with FileLock(settings.MOODLENS_DATA_DIR / "serve.lock", timeout=0, mode=0o600):
-                self._serve_personal(listener, url, not options["no_browser"])
-        except Timeout:
-            raise CommandError(
-                f"已经有一个 MoodLens 在使用 {settings.MOODLENS_DATA_DIR}。请打开它打印的链接，或者先把它停掉。"
-            ) from None
+        with data_folder_held():
+            self._serve_personal(listener, url, not options["no_browser"])
 
     def _serve_personal(self, listener: socket.socket, url: str, open_browser: bool) -> None:
         _prepare()
@@ -80,8 +76,8 @@ class Command(BaseCommand):
 
 
 def _prepare() -> None:
-    try:
-        prepare_database()
-    except DatabaseError as error:
-        raise CommandError(f"数据库不能用：{error}\n可以运行 moodlens doctor 查看原因。") from None
+    prepare_database()
+    ledger.replay()  # after a restore that was cut short, or made by other means
+    with suppress(OSError):  # the scheduled run reports it
+        folder.expire()
     warm_up()

@@ -1,0 +1,1 @@
+"""Backups of the whole database. They hold wrapped keys, never a master key, and expire within 30 days."""
