@@ -35,7 +35,8 @@ class Stored:
 def heading(state: State) -> str:
     situation = next((item.text for item in state.live_items if item.layer is Layer.SITUATION), "")
     opening = next((each.text for each in state.messages if (each.role, each.kind) == ("user", "talk")), "")
-    return state.title or " ".join((situation or opening).split())[:HEADING_LENGTH]
+    text = " ".join((situation or opening).split())
+    return state.title or (text if len(text) <= HEADING_LENGTH else f"{text[: HEADING_LENGTH - 1].rstrip('，、。 ')}…")
 
 
 @transaction.atomic

@@ -33,7 +33,7 @@ def is_thing(words: str) -> bool:
 
 
 def of_one_kind(wrong: str, right: str) -> tuple[str, str, str] | None:
-    """The kind, if both are a day, an hour, an amount or a person, and the two without what trails them."""
+    """The kind, if both are a date, an hour, an amount or a person, and the two without what trails them."""
     for kind in FACTS.words("kinds"):
         old, new = FACTS[kind].match(wrong), FACTS[kind].match(right)
         if old and new and old[0] != new[0] and _only_names(old) and _only_names(new):

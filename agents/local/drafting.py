@@ -26,7 +26,7 @@ _SAME = 88  # of 100: two lines this alike say one thing
 _REPEATED = 0.85  # of a clause's characters, in order, are in an earlier one
 _REMARK = (0.85, 0.4, 0.1, 0.05)  # the chance that the model must give, by the number of other signs
 _EVENTS_ONLY = 3  # turns
-_SURELY_EVENT = 0.7
+_SURELY_EVENT, _HARDLY_EVENT = 0.7, 0.5
 _COMPARED_LINES = 30
 _SHORT_MESSAGE = 3
 _LONG_MESSAGE = 5  # clauses
@@ -124,7 +124,7 @@ def _lines(clauses: Sequence[Clause], state: State, *, event_told: bool) -> list
         deed = next((line for line in found if line.layer is Layer.RESPONSE and _is_deed(line)), None)
         return [replace(line, layer=Layer.SITUATION) if line is deed else line for line in found]
     felt = any(clause.layer in (Layer.EMOTION, Layer.MEANING, Layer.BODY) for clause in clauses)
-    if not felt and len(clauses) > _LONG_MESSAGE and (remark := _closing_remark(clauses)):
+    if not felt and len(clauses) >= _LONG_MESSAGE and (remark := _closing_remark(clauses)):
         return [*found, remark, *events(_without(clauses, [*found, remark]))]
     return found + happened
 
@@ -135,11 +135,17 @@ def _is_deed(line: Line) -> bool:
 
 def _closing_remark(clauses: Sequence[Clause]) -> Line | None:
     """A long account with no feeling in it mostly has a place where the user says what they make of it."""
-    for clause in reversed(clauses[1:]):
-        whole = clause.salience and len(clause.text) > SHORTEST_EVENT and not has("dangling", clause.text)
-        if whole and clause.layer is Layer.SITUATION and clause.whose is Whose.USER and has("reflection", clause.text):
-            return Line(Layer.MEANING, (clause,))
-    return None
+    whole = [
+        clause
+        for clause in clauses[1:]
+        if clause.layer is Layer.SITUATION and clause.salience and len(clause.text) > SHORTEST_EVENT
+        if not (clause.quoted or has("dangling", clause.link + clause.text))
+    ]
+    marked = [clause for clause in whole if clause.whose is Whose.USER and has("reflection", clause.text)]
+    likeliest = min(whole, key=lambda clause: clause.narrates, default=None)
+    if marked:
+        return Line(Layer.MEANING, (marked[-1],))
+    return Line(Layer.MEANING, (likeliest,)) if likeliest and likeliest.narrates < _HARDLY_EVENT else None
 
 
 def _without(clauses: Sequence[Clause], lines: Sequence[Line]) -> list[Clause]:

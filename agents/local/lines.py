@@ -32,6 +32,7 @@ class Line:
                 text += f"{'，' if before else ''}{clause.speaker}：{clause.text}"
             elif before:
                 speech = clause.quoted and not before.quoted and has("reports", before.text)
+                speech = speech and not has("reports", clause.text[:1])
                 text += ("：" if speech and not text.endswith("：") else "，") + clause.link + clause.text
             else:
                 paired = has("needs_its_pair", clause.link) and len(self.clauses) > 1
@@ -170,7 +171,7 @@ def events(clauses: Sequence[Clause]) -> list[Line]:
             runs.append([])
     lines = []
     for run in (part for whole in runs for part in _scenes(whole)):
-        while run and _is_open(run[-1]):
+        while run and _is_open(run[-1]) and not _gives_reason(run[-1], clauses[-1]):
             run.pop()
         while run and run[0].quoted and not run[0].speaker:
             run.pop(0)  # speech without the one who spoke would read as the user's
@@ -179,9 +180,16 @@ def events(clauses: Sequence[Clause]) -> list[Line]:
     return lines
 
 
+def _gives_reason(clause: Clause, last: Clause) -> bool:
+    """A 因为 that ends the message explains what came before it, and waits for nothing."""
+    return clause is last and has("because", clause.link) and not has("dangling", clause.text)
+
+
 def _starts_anew(run: Sequence[Clause], clause: Clause) -> bool:
     if clause.span - run[-1].span > 1:
         return not (clause.speaker and run[-1].speaker)  # a pasted chat has headers between its lines
+    if run[-1].quoted and not (clause.quoted or clause.speaker) and clause.sentence != run[-1].sentence:
+        return True
     if clause.sentence == run[-1].sentence or clause.speaker or clause.quoted or _is_open(run[-1]):
         return False
     return _length([*run, clause]) > LONGEST_EVENT * 0.6 or has("episode", clause.text[:4])

@@ -134,9 +134,12 @@ class _Writer:
         link, typed = trimmed(simplified(source.quote)) if source else ("", "")
         text = part.text
         said = last.text.rpartition("，")[2]
-        if not typed.startswith("我") and (
-            has("leading_subject", said) or (not people_in(last.text)[1:] and has("leading_subject", last.text))
-        ):
+        # Straight after another clause, a deed with no subject may be the other person's.
+        is_deed = part.items[0].layer is Layer.RESPONSE
+        same_subject = has("leading_subject", said) or (
+            not people_in(last.text)[1:] and has("leading_subject", last.text)
+        )
+        if not typed.startswith("我") and (is_deed or same_subject):
             text = pattern("leading_subject").sub("", text)
         return text if text.startswith(link) else link + text
 

@@ -19,7 +19,10 @@ def trimmed(text: str) -> tuple[str, str]:
     """The connective that opens a clause, and the clause without it, its fillers or its closing particles."""
     opening = pattern("opening").match(text)
     assert opening  # every part of the pattern is optional
-    core = pattern("closing").sub("", text[opening.end() :])
+    whole = text[opening.end() :]
+    core = whole if has("retold_question", whole) else pattern("closing").sub("", whole)
+    if len(core) > 1 and pattern("done").match(whole, len(core)):
+        core += "了"
     if has("quote_mark", core) and has("quote_mark", unquoted(core)):  # part of a long quotation
         core = pattern("quote_mark").sub("", core)
     return opening["link"] or "", core.strip()

@@ -81,8 +81,10 @@ def _by_pattern(passage: Passage, owner: Whose, feelings: Sequence[Feeling], ont
         return _unfelt(passage, feelings)
     if owner is Whose.OTHER:
         return Layer.MEANING if has("reading_of_other", text) and not has("reported", text) else Layer.SITUATION
-    if has("regret", text):
+    if has("regret", text) or has("at_a_loss", text):
         return Layer.MEANING
+    if has("other_reacts", text):
+        return Layer.SITUATION
     phrases = (word for _, word in ontology.mentions(text) if len(word) >= _TELLING_PHRASE)
     listed = {entry.layer for word in phrases for entry in ontology.by_word[word]}
     if Layer.NEED in listed and not has("wanting", text):
@@ -98,6 +100,8 @@ def _unfelt(passage: Passage, feelings: Sequence[Feeling]) -> Layer | None:
     """A clause about a feeling that the user denies, imagines or no longer has."""
     if has("need", passage.bare):
         return Layer.NEED
+    if has("pretends", passage.bare):
+        return Layer.RESPONSE
     if has("cannot_feel", passage.bare):
         return Layer.MEANING
     return Layer.SITUATION if feelings[0].start > _TELLING_LENGTH and not passage.supposed else None

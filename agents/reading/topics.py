@@ -105,7 +105,7 @@ def _label(thread: _Thread, events: Sequence[Clause]) -> str:
         return str(forms["person"]).format(person=person * 2 if is_all("doubles", person) else person)
     if thread.words and not has("no_label", thread.words[0]):
         return str(forms["about"]).format(word=thread.words[0])
-    short = [clause.text for clause in events[:2] if 4 <= len(clause.text) <= _LONGEST_LABEL]
+    short = [clause.text for clause in events[:2] if 3 <= len(clause.text) <= _LONGEST_LABEL]
     return str(
         short[0]
         if short and has("happened", short[0]) and not has("dangling", short[0])

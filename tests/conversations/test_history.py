@@ -2,6 +2,7 @@ from agents.state import Message, Phase, State
 from conversations import store
 from conversations.history import PAGE_SIZE, history
 from conversations.owners import owner_of
+from conversations.store import HEADING_LENGTH
 
 
 def add(owner, text):
@@ -27,6 +28,14 @@ def test_search_needs_every_word_in_any_script_and_only_the_owners_text(person, 
     [found] = person.request("get", "/conversations?q=面试 ｈｒ").json()["conversations"]
     assert found["id"] == str(wanted.row.pk)
     assert "面試又沒過" in found["excerpt"]
+
+
+def test_a_title_cut_short_says_so(person):
+    owner = owner_of(person.token)
+    add(owner, "长" * HEADING_LENGTH)
+    add(owner, "长" * (HEADING_LENGTH + 1))
+    titles = [entry.title for entry in history(owner).conversations]
+    assert titles == ["长" * (HEADING_LENGTH - 1) + "…", "长" * HEADING_LENGTH]
 
 
 def test_a_renamed_conversation_is_listed_and_found_by_its_name(person):
