@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from agents.local.guide.observations import heavy_observations
 from agents.local.guide.phrasebook import phrasebook
+from agents.local.guide.plain import further_in_scene
 from agents.local.guide.plan import Plan, plan
 from agents.local.guide.slots import spoken
 from agents.local.guide.thread import steps
@@ -21,6 +22,8 @@ def heavy(turn: Turn) -> Iterator[Plan]:
         if turn.replies:  # they have been telling it for a while, so inviting them to begin would be deaf
             yield from (replace(each, lead="heavy_late") for each in particular)
             yield replace(plan("heavy_feeling" if turn.feelings else "heavy_more"), lead="heavy_late")
+        openings = [scene.opening for scene in turn.scenes_in_tone]
+        yield from (replace(each, tail="heavy_invitation") for each in particular if each.script in openings)
         yield plan("loss_news" if turn.is_bereaved else "heavy_news")
     yield from particular
     if len(turn.feelings) > 1:
@@ -31,6 +34,7 @@ def heavy(turn: Turn) -> Iterator[Plan]:
         yield plan("heavy_question")
     if turn.feelings:
         yield plan("heavy_feeling")
+    yield from (replace(each, anchor="") for each in further_in_scene(turn))
     yield plan("heavy_more")
 
 

@@ -27,12 +27,12 @@ def observations(turn: Turn) -> list[Scored]:
 
 
 def heavy_observations(turn: Turn) -> list[Scored]:
-    scripts = (*(each for each in _of_scenes(turn) if each.tone == "heavy"), *phrasebook().files["heavy"])
+    scripts = (*_of_scenes(turn), *phrasebook().files["heavy"])
     return _ranked(_by_pattern(turn, (script for script in scripts if turn.is_bereaved or not script.after_death)))
 
 
 def _of_scenes(turn: Turn) -> Iterator[Script]:
-    for scene in turn.scenes:
+    for scene in turn.scenes_in_tone:
         yield from (*scene.beats, scene.opening)
 
 

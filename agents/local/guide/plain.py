@@ -22,6 +22,7 @@ def plain(turn: Turn) -> Iterator[Plan]:
         yield plan("listening")
     if turn.is_glad:
         yield from recap(turn)
+        yield from further_in_scene(turn)
         yield plan("glad_more" if turn.memory.glad else "glad")
     asked = [clause for clause in turn.clauses if clause.asks and not clause.quoted]
     if asked and asked[-1] is turn.clauses[-1]:
@@ -63,10 +64,10 @@ def by_theme(turn: Turn) -> Iterator[Plan]:
 
 def further_in_scene(turn: Turn) -> Iterator[Plan]:
     """What holds for anyone in the topic's first scene, when the message is one more part of that story."""
-    told = (each for each in turn.scenes if each.opening.name in turn.memory.scenes)
+    told = (each for each in turn.scenes_in_tone if each.opening.name in turn.memory.scenes)
     scene = min(told, key=lambda each: each.opening.weight < 1, default=None)  # a fallback gives way to an event
     is_story = turn.focus and turn.focus.layer not in (Layer.MEANING, Layer.NEED) and not turn.state.listening
-    if scene and scene.further and is_story and not turn.is_glad and turn.is_new(scene.further.name):
+    if scene and scene.further and is_story and turn.is_new(scene.further.name):
         yield Plan(scene.further, anchor="anchor", eager=True)
 
 

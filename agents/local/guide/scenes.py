@@ -11,6 +11,7 @@ from agents.local.guide.phrasebook import Script
 
 OPENING_WEIGHT = 1.35
 BEAT_WEIGHT = 1.5  # within its scene, a beat knows more than a detail that fits any story
+_FURTHER_ASKS = {"plain": ("feeling", "thought", "wish"), "glad": ("keep", "worth"), "heavy": ("company",)}
 
 
 @dataclass(frozen=True)
@@ -53,5 +54,5 @@ def _scene(
     **fields: Any,
 ) -> Scene:
     opening = Script(name=name, **{"weight": OPENING_WEIGHT} | fields)
-    onward = Script(name=f"{name}/further", says=further, asks=("feeling", "thought", "wish")) if further else None
+    onward = Script(name=f"{name}/further", says=further, asks=_FURTHER_ASKS[opening.tone]) if further else None
     return Scene(opening, re.compile(needs) if needs else None, onward, beats or {})

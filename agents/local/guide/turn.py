@@ -115,6 +115,14 @@ class Turn:
         return tuple(scenes()[name] for name in dict.fromkeys((*self.memory.scenes, *reached)) if name in scenes())
 
     @cached_property
+    def scenes_in_tone(self) -> tuple[Scene, ...]:
+        """Those that may speak now. One about a grave illness falls silent after a death."""
+        tone = "heavy" if self.is_heavy else "glad" if self.is_glad else "plain"
+        return tuple(
+            each for each in self.scenes if each.opening.tone == tone and each.opening.after_death == self.is_bereaved
+        )
+
+    @cached_property
     def typed(self) -> tuple[str, ...]:
         """Every span of this turn, folded but otherwise as typed."""
         return tuple(fold(span.text) for span in self.view.spans)

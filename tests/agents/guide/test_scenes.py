@@ -77,3 +77,24 @@ async def test_a_scene_that_only_names_a_person_gives_way_to_an_event(chat):
 async def test_only_a_real_prohibition_undoes_a_wording(chat, text, reached):
     await chat.tell(text)
     assert ("roommates/mess" in chat.state.guide.scenes) is reached
+
+
+async def test_a_death_is_first_answered_by_who_died_and_asks_nothing(chat):
+    assert "？" not in await chat.tell("我外婆前天去世了")
+    assert chat.script == "loss/a_grandparent"
+    await chat.tell("院子里那棵枣树今年结了很多")
+    assert chat.script == "loss/a_grandparent/further"
+
+
+async def test_a_scene_of_illness_falls_silent_after_a_death(new_chat):
+    living, dead = new_chat(), new_chat()
+    await living.tell("我妈查出了肺癌", "头发都没了", "她说出院了要回去种菜")
+    await dead.tell("我妈查出了肺癌", "上周去世了", "她说出院了要回去种菜")
+    assert living.script == "health-family/relative_has_cancer/making_plans"
+    assert not dead.script.startswith("health-family/")
+
+
+async def test_a_glad_scene_is_silent_in_a_hard_story(chat):
+    await chat.tell("我考研上岸了 心里却很失落", "中午路过那家面馆")
+    assert "joy-earned/passed_the_exam" in chat.state.guide.scenes
+    assert not any(name.startswith("joy-") for name in chat.state.guide.scripts)

@@ -50,7 +50,7 @@ async def test_heavy_news_slows_the_rest_of_the_conversation(chat, news):
     assert "？" not in await chat.tell(news)
     for text in ("明明上个月还好好的", "每次都是我去的医院", "又难过又内疚", "嗯"):
         await chat.tell(text)
-        assert chat.script.startswith("heavy_")
+        assert chat.script.startswith(("heavy_", "loss/", "health-family/"))
 
 
 async def test_a_broad_theme_waits_for_a_sign_of_trouble(new_chat):
