@@ -53,4 +53,5 @@ class View:
             agreed=tuple(item.text for item in self.state.live_items if item.basis is Basis.AGREED),
             never=tuple(word for rule in self.rules for word in rule.never),
             closed_subjects=self.state.closed_subjects,
+            just_denied=self.hearing.denied_words,
         )

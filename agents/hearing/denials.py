@@ -81,7 +81,7 @@ class _Message:
         self.kinds, self.ontology = kinds, ontology
         self.felt = [line for line in lines if line.layer is Layer.EMOTION]
         written = [fold(line.text) for line in self.felt]
-        texts = (FEELINGS["split_word"].sub(r"生气\g<target>", clause.text[:LONGEST_CLAUSE]) for clause in clauses)
+        texts = (_rejoined(clause.text[:LONGEST_CLAUSE]) for clause in clauses)
         self.said = [
             _Said(clause.number, text, named_feelings(text, ontology, written))
             for clause, text in zip(clauses, texts, strict=True)
@@ -134,7 +134,9 @@ class _Message:
             return echoed
         if len(last) == 2 and (halves := self.kinds & {"first_half", "second_half"}):
             return [each for each in (last[1:] if "first_half" in halves else last[:1]) if each in unnamed]
-        if FEELINGS["that_word"].search(text):
+        if unnamed != last and FEELINGS["the_other"].search(text):
+            return unnamed
+        if FEELINGS["that_word"].search(text) or FEELINGS["softens"].search(text):
             return unnamed[-1:]
         if not self.new or unnamed != last or FEELINGS["adding"].search(text):
             return []
@@ -176,6 +178,11 @@ class _Message:
         return FEELINGS["anothers"].search(said.text, 0, start) is not None
 
 
+def _rejoined(text: str) -> str:
+    text = FEELINGS["split_word"].sub(r"生气\g<target>", text)
+    return FEELINGS["split_by_scorn"].sub(r"\g<head>\g<tail>个啥", text)
+
+
 def _holds(line: Item, denials: Denials, ontology: Ontology) -> bool:
     text = fold(line.text)
     if line.layer is not Layer.EMOTION and line.basis is Basis.SAID:
@@ -188,4 +195,7 @@ def _holds(line: Item, denials: Denials, ontology: Ontology) -> bool:
     denied = {code for word in denials.words for code in feeling_codes(word, ontology)}
     # 气 for 气愤, and 怕得要命 for 害怕.
     shortens = any(each in word or word in each for each in held for word in denials.words)
-    return shortens or any(denied & feeling_codes(word, ontology) for word in held)
+    mistyped = any(
+        text[0] == word[0] and not feeling_codes(word, ontology) for word in denials.words if len(word) == len(text)
+    )
+    return shortens or mistyped or any(denied & feeling_codes(word, ontology) for word in held)

@@ -148,7 +148,8 @@ class _Correction:
         restates = swapped or "slip" in self.kinds or FACTS["flags"].search(self.text)
         if not (own_deed or restates or ("wrong" in self.kinds and self.text.startswith("是"))):
             return Repair()
-        said = set(FACTS["common"].sub("", self.text[:LONGEST_RESTATEMENT]))
+        told = "，".join(clause.text for clause in self.story if "你" not in clause.text)
+        said = set(FACTS["common"].sub("", told[:LONGEST_RESTATEMENT]))
         clauses = [(line, clause) for line in (*self.recent, *self.among) for clause in fold(line.text).split("，")]
         closest = max(clauses, key=lambda place: len(said.intersection(place[1])), default=None)
         fewest = 1 if swapped or FACTS["cleft"].search(self.text) else 2

@@ -84,10 +84,11 @@ def _alike(right: str, lines: Sequence[Item]) -> Iterator[tuple[list[Place], str
                 yield [(line, old) for line, old in found if old[-1] == new[0][-1]], new[0]
                 found = [(line, old) for line, old in found if FACTS["sum"].search(old) and FACTS["sum"].search(right)]
             yield found, new[0]
-            if kind == "person":  # of several people, the one who acted
+            if kind == "person":  # of several people, the one with a like name, or else the one who acted
+                yield [(line, old) for line, old in found if old[0] == right[0] != "我"], new[0]
                 yield [(line, old) for line, old in found if fold(line.text).startswith(old)], new[0]
-    if FACTS["numeral"].fullmatch(right):
-        yield [(line, old) for line, text in texts for old in FACTS["numeral"].findall(text)], right
+    if number := FACTS["numeral"].fullmatch(right.removeprefix("第")):
+        yield [(line, old) for line, text in texts for old in FACTS["numeral"].findall(text)], number[0]
     if (mirrored := right.translate(_MIRROR)) != right:
         yield [(line, mirrored) for line in holding(mirrored, lines)], right
     if is_thing(right) and not FACTS["person"].fullmatch(right):

@@ -32,11 +32,12 @@ _SHORT_MESSAGE = 3
 _LONG_MESSAGE = 5  # clauses
 
 
-def draft(main: Sequence[Clause], all_told: Sequence[Clause], state: State) -> tuple[Proposal, ...]:
+def draft(main: Sequence[Clause], all_told: Sequence[Clause], state: State, *, replaces: bool) -> tuple[Proposal, ...]:
     """Lines for the main topic, and feelings from any, in the order in which they were said."""
     recent = state.live_items[-_COMPARED_LINES:]
     told = sum(item.layer is Layer.SITUATION for item in state.open_items)
-    shortest = _SHORTEST_EVENTS[min(told, len(_SHORTEST_EVENTS) - 1)]
+    # What replaces a withdrawn line is kept however short it is.
+    shortest = _SHORTEST_EVENTS[0 if replaces else min(told, len(_SHORTEST_EVENTS) - 1)]
     known = [item.text for item in recent if item.layer is not Layer.EMOTION]
     found = _lines(_news(main, known), state, event_told=told > 0)
     felt = list(_feelings(all_told, [item.text for item in recent if item.layer is Layer.EMOTION]))[:MOST_FEELINGS]

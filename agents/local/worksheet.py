@@ -29,7 +29,8 @@ class LocalWorksheet:
             return Mention(matter.label, tuple(clause.span for clause in told(matter.clauses)))
 
         main, *others = reading.topics or [Matter("", ())]
-        proposals = draft(told(main.clauses), told(reading.clauses), view.state)
+        replaces = view.hearing.corrects and not reading.feelings
+        proposals = draft(told(main.clauses), told(reading.clauses), view.state, replaces=replaces)
         unknowns = tuple(_unknowns(reading, told(reading.clauses)))[:_MOST_UNKNOWNS]
         denied = {each.phrase for each in reading.feelings if (each.whose, each.stance) == (Whose.USER, Stance.NEGATED)}
         opens = (proposals or unknowns) and main.label and (not running or running.label != main.label)

@@ -33,6 +33,7 @@ class Grounds:
     agreed: tuple[str, ...] = ()  # our words that the user took as theirs
     never: tuple[str, ...] = ()  # from the rules that fired
     closed_subjects: tuple[str, ...] = ()
+    just_denied: tuple[str, ...] = ()  # words that the latest message names only to take them back
 
     @cached_property
     def judged(self) -> dict[str, tuple[str, ...]]:

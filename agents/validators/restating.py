@@ -20,7 +20,7 @@ def restating_faults(text: str, grounds: Grounds) -> Iterator[str]:
 def restates_feeling(text: str, grounds: Grounds) -> bool:
     for start, word in feeling_words(text, grounds.ontology):
         rejected_at = _rejected_at(word, grounds)
-        if rejected_at is None or grounds.last_owned(word) >= rejected_at:
+        if word not in grounds.just_denied and (rejected_at is None or grounds.last_owned(word) >= rejected_at):
             continue
         acknowledges = word in grounds.latest and _only_withdraws(text, start, word)
         if not acknowledges and not _is_anothers(text, start, word, grounds):

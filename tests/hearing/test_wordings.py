@@ -5,6 +5,7 @@ import pytest
 from agents.local.summary import compose
 from agents.session import Session
 from agents.spans import unquoted
+from evals.probes import restating
 
 LINES = Path(__file__).with_name("corrections.txt").read_text(encoding="utf-8").splitlines()
 
@@ -27,3 +28,10 @@ async def test_what_is_taken_back_goes_and_the_rest_stays(line):
         else:
             assert word not in draft + summary
             assert sign == "~" or word.replace("我", "你") not in reply
+
+
+async def test_a_role_cannot_restate_a_word_in_the_turn_that_takes_it_back():
+    session = Session(observed=False)
+    await session.say("论文被拒了，我很绝望")
+    session.engine = restating("绝望")
+    assert "绝望" not in await session.say("绝望也太戏剧化了，沮丧吧")
