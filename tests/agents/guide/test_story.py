@@ -21,7 +21,7 @@ from agents.vocabulary import MoveKind
         (["经理当着全组的面批了我"], "in_public"),
         (["他们去爬山没叫我"], "situation.excluded"),
         (["事情过去一周了", "我还是很心寒"], "emotion.chilled"),
-        (["房东要把房子收回去"], "renting"),
+        (["房东今天带人来看房"], "renting"),
         (["她结婚没通知我", "可能就是忘了吧"], "excusing"),
     ],
 )
