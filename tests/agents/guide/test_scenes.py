@@ -88,7 +88,7 @@ async def test_a_death_is_first_answered_by_who_died_and_asks_nothing(chat):
 
 async def test_a_scene_of_illness_falls_silent_after_a_death(new_chat):
     living, dead = new_chat(), new_chat()
-    await living.tell("我妈查出了肺癌", "头发都没了", "她说出院了要回去种菜")
+    await living.tell("我妈查出了肺癌", "头发都没了", "我走的时候没敢回头", "她说出院了要回去种菜")
     await dead.tell("我妈查出了肺癌", "上周去世了", "她说出院了要回去种菜")
     assert living.script == "health-family/relative_has_cancer/making_plans"
     assert not dead.script.startswith("health-family/")
@@ -98,3 +98,8 @@ async def test_a_glad_scene_is_silent_in_a_hard_story(chat):
     await chat.tell("我考研上岸了 心里却很失落", "中午路过那家面馆")
     assert "joy-earned/passed_the_exam" in chat.state.guide.scenes
     assert not any(name.startswith("joy-") for name in chat.state.guide.scripts)
+
+
+async def test_a_sleepless_night_does_not_displace_the_quarrel_behind_it(chat):
+    await chat.tell("我跟男朋友吵架了 一晚上睡不着", "他说我以前的事都是自找的")
+    assert not any(name.startswith("self-") for name in chat.state.guide.scripts)
