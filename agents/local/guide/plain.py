@@ -94,8 +94,10 @@ def _by_shape(turn: Turn, focus: Clause) -> Iterator[Plan]:
     told = [clause for clause in turn.clauses if clause.salience and len(clause.text) > 3 and turn.quote(clause.text)]
     if turn.knows(Layer.EMOTION) or turn.earlier_lines:
         return
+    if not turn.is_episode and PATTERNS["habitual"].search(turn.text):
+        yield plan("story_standing")
     events = [turn.quote(clause.text) for clause in told if clause.layer in (Layer.SITUATION, Layer.RESPONSE)]
-    if len(events) > 1 and events[-1] == turn.quote(told[-1].text):
+    if turn.is_episode and len(events) > 1 and events[-1] == turn.quote(told[-1].text):
         yield plan("story_span", first=max(events[:-1], key=len), quote=events[-1])
     if focus.whose is Whose.OTHER and focus.people and not focus.quoted and "我" not in turn.text:
         yield plan("story_of_other")

@@ -13,6 +13,7 @@ class Plan:
     script: Script
     slots: dict[str, str] = field(default_factory=dict)
     lead: str = ""  # a script whose sentence goes first
+    preface: "Plan | None" = None  # an observation that goes first, in place of a lead
     anchor: str = ""  # a script that may go first, to show what the reply is about if its wording does not
     tail: str = ""  # a script whose sentence follows
     guess: str = ""  # a feeling to put to the user in place of a question

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from agents.local.guide.observations import observations
 from agents.local.guide.phrasebook import PATTERNS, phrasebook
 from agents.local.guide.plan import Plan, plan
 from agents.local.guide.turn import Turn
@@ -11,6 +12,8 @@ from agents.vocabulary import Layer, MoveKind, Signal
 
 LONGEST_REMARK = 40
 REMARKS_READ = 8
+CLAUSES_OF_A_STORY = 2
+_BARE = ("advice", "decision", "do_or_not", "verdict", "verdict_on_self", "motive")  # they say little about the story
 
 
 def about_the_guide(turn: Turn) -> Iterator[Plan]:
@@ -30,7 +33,17 @@ def about_the_guide(turn: Turn) -> Iterator[Plan]:
 
 def direct_questions(turn: Turn) -> Iterator[Plan]:
     for each in _direct(turn):
-        yield replace(each, insists=each.script.kind is MoveKind.ANSWER, eager=True)
+        answer = replace(each, insists=each.script.kind is MoveKind.ANSWER, eager=True)
+        yield from _after_the_story(turn, answer) if each.script.name in _BARE else ()
+        yield answer
+
+
+def _after_the_story(turn: Turn, answer: Plan) -> Iterator[Plan]:
+    """Someone who tells a story and then asks what to do hears something about the story first."""
+    if not turn.is_brief and sum(not clause.asks for clause in turn.clauses) >= CLAUSES_OF_A_STORY:
+        for score, observed in observations(turn)[:1]:
+            if score >= 1:
+                yield replace(answer, preface=observed)
 
 
 def _direct(turn: Turn) -> Iterator[Plan]:
@@ -49,7 +62,7 @@ def _direct(turn: Turn) -> Iterator[Plan]:
         if not (turn.is_new("decision") and turn.is_new("do_or_not")):
             yield plan("pressed")
         yield plan("decision", quote=turn.quote(cue.clauses[-1].text))
-    if cue := cues.get(Signal.ASKS_MOTIVE):
+    if (cue := cues.get(Signal.ASKS_MOTIVE)) and cue.first != "它":
         yield plan("motive", person=slot(cue.first) or "")
     if cue := cues.get(Signal.ASKS_VERDICT):
         question = "".join(clause.text for clause in cue.clauses)

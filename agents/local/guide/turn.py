@@ -20,7 +20,7 @@ RECENT_LINES = 24
 REPLIES_BETWEEN_LIMITS = 4
 THEME_READ = 60
 SCENE_CLAUSES_READ = 24  # a long story has said what it is about by then
-SCENE_CONTEXT_READ = 600
+TOPIC_READ = 600
 STEPS_READ = 200
 RECENT_MESSAGES = 6
 SPANS_OF_A_REBUTTAL = 2
@@ -106,11 +106,10 @@ class Turn:
     def scenes(self) -> tuple[Scene, ...]:
         """The scenes that this topic has reached, in the order in which it reached them."""
         opening = Searchable(self.clauses[:SCENE_CLAUSES_READ])
-        told = fold("，".join((*(line.text for line in self.earlier_lines), self.text[:SCENE_CONTEXT_READ])))
         reached = (
             name
             for name, scene in scenes().items()
-            if opening.find(scene.opening) and (not scene.needs or scene.needs.search(told))
+            if opening.find(scene.opening) and (not scene.needs or scene.needs.search(self.topic_text))
         )
         return tuple(scenes()[name] for name in dict.fromkeys((*self.memory.scenes, *reached)) if name in scenes())
 
@@ -214,6 +213,18 @@ class Turn:
         text = self.text[:THEME_READ] if len(self.memory.scripts) < 2 and Signal.PASTED_CHAT not in self.cues else ""
         themes = (each for each in phrasebook().files["themes"] if each.when and each.when.search(text))
         return known or next((each for each in themes if not each.is_stopped_by(text)), None)
+
+    @cached_property
+    def topic_text(self) -> str:
+        return fold("，".join((*(line.text for line in self.earlier_lines), self.text[:TOPIC_READ])))
+
+    @cached_property
+    def is_episode(self) -> bool:
+        """Something happened at some one time. Much of what people bring is instead how things have long been."""
+        told = self.topic_text
+        if PATTERNS["dated"].search(told):
+            return True
+        return not PATTERNS["habitual"].search(told) and PATTERNS["happened"].search(told) is not None
 
     @property
     def is_heavy(self) -> bool:

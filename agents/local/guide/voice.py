@@ -96,6 +96,8 @@ class Voice:
 
     def _lead(self) -> Wording:
         turn = self.turn
+        if preface := self.plan.preface:
+            return next(Voice(turn, preface, self.slots)._wordings(preface.script.says), Wording())
         moves_past_it = self.script.kind not in (MoveKind.ANSWER, MoveKind.LISTEN)
         unanswered = turn.hearing.dont_know and turn.state.question and turn.focus and moves_past_it
         return self._first(self.plan.lead or ("dont_know_aside" if unanswered else ""))
@@ -155,15 +157,19 @@ class Voice:
             or turn.is_heavy
         )
         open_ended = self.script.asks and not fixed
-        onward = fixtures.load("guide/words.yaml")["onward"]["glad" if turn.is_glad else "plain"] if open_ended else ()
+        course = "glad" if turn.is_glad else "episode" if turn.is_episode else "standing"
+        onward = fixtures.load("guide/words.yaml")["onward"][course] if open_ended else ()
         for entry in (*self.script.asks, *onward):
             key = entry if entry in book.questions else book.key_of(entry) or self.script.name
             ask = book.questions.get(key) or Ask(ways=())
             options = tuple(Option(text=(fill(option, self.slots) or "").strip("“”")) for option in ask.options)
             if self._is_open(key, ask) and all(option.text for option in options):
-                for wording in self._wordings(ask.ways if entry == key else (entry,)):
+                for wording in self._wordings(self._ways_to(ask) if entry == key else (entry,)):
                     question = Question(kind=ask.kind, key=key, options=options, layer=ask.layer)
                     yield Ending(wording, question, tuple(option.text for option in options))
+
+    def _ways_to(self, ask: Ask) -> list[str]:
+        return [way for way in ask.ways if self.turn.is_episode or not PATTERNS["recalls"].search(way)]
 
     def _is_open(self, key: str, ask: Ask) -> bool:
         turn = self.turn
@@ -180,8 +186,9 @@ class Voice:
     def _move(self, parts: Sequence[Wording], ending: Ending) -> Move:
         turn, plan, memory, question = self.turn, self.plan, self.turn.memory, ending.question
         name = self.script.name
+        used = (plan.preface.script.name, name) if plan.preface else (name,)
         remembered = memory.but(
-            scripts=(*(each for each in memory.scripts if each != name), name),
+            scripts=(*(each for each in memory.scripts if each not in used), *used),
             questions=tuple(dict.fromkeys((*turn.settled, question.key))) if question else turn.settled,
             phrasings=tuple(dict.fromkeys((*self.used, *(part.checksum for part in parts if part.template)))),
             dont_knows=memory.dont_knows + turn.hearing.dont_know,

@@ -95,3 +95,19 @@ async def test_other_topics_are_set_aside_and_can_be_taken_up(chat):
     assert all(label in reply for label in later)
     await chat.tell(later[0])
     assert chat.script == "turn_to_topic"
+
+
+@pytest.mark.parametrize("text", ["他们活在他们的世界里，他们听不到", "我们家的人一般各过各的，话越来越少"])
+async def test_how_things_have_long_been_is_not_asked_about_as_one_moment(chat, text):
+    await chat.tell(text, "大家都各忙各的", "谁都不挨着谁")
+    assert not any(word in reply for reply in chat.replies for word in ("先是", "那会儿", "当时", "回想"))
+
+
+async def test_a_story_told_with_a_question_is_taken_up_before_the_answer(chat):
+    await chat.tell("上周被裁了，到现在还没敢跟家里说，我该怎么办")
+    assert chat.state.guide.scripts == ("work-changes/laid_off/not_told_home", "advice")
+
+
+async def test_a_death_told_in_official_words_slows_the_voice(chat):
+    await chat.tell("今天得知我前夫意外死亡了")
+    assert chat.script == "loss_news"
