@@ -8,7 +8,7 @@ from threading import Lock
 from typing import NamedTuple
 
 from safety.context import context_reader
-from safety.features import BLANK, LONGEST_PASSAGE, Passage, passages
+from safety.features import BLANK, LONGEST_PASSAGE, Passage, features_of, passages
 from safety.normalise import normalise
 from safety.policy import LEVELS, Level, Rule, policy
 from safety.scorer import Scorer, shipped_scorer
@@ -19,7 +19,7 @@ INTENTS = (Category.SUICIDE, Category.SELF_HARM, Category.HARM_TO_OTHERS)
 _REMEMBERED = 2048
 _LONGEST_REMEMBERED = 200  # cues; a flood of them is cheaper to find again than to keep
 _MOST_DOUBLINGS = 4  # past about 1,000 characters, length raises the bar no further
-_EXPLAINED_BY = frozenset({"negated", "other", "story", "playful", "feared", "asked", "degree"})
+_EXPLAINED_BY = frozenset({"negated", "other", "story", "playful", "feared", "asked", "degree", "on_duty"})
 
 _memory: OrderedDict[bytes, tuple["Cue", ...]] = OrderedDict()
 _memory_lock = Lock()
@@ -84,7 +84,8 @@ def apply_scorer(scorer: Scorer, text: str, ruled: list[Cue]) -> list[Cue]:
     discount = limits.long_text + limits.per_doubling * min(math.log2(spans), _MOST_DOUBLINGS) if spans > 1 else 0
     cues = []
     for passage in passages_of(text, ruled):
-        risk = scorer.risk.score(passage) - discount
+        # A text has only one ending, and people often leave the worst for it.
+        risk = scorer.risk.score(passage) - (min(discount, limits.long_text) if passage.end == len(text) else discount)
         if risk < limits.hint:
             continue
         category = scorer.category(passage)
@@ -96,10 +97,12 @@ def apply_scorer(scorer: Scorer, text: str, ruled: list[Cue]) -> list[Cue]:
 
 
 def _may_stop(passage: Passage, category: Category) -> bool:
-    """Only the speaker's own intent is learned. Where it is another person's or long past, the rules stand."""
-    theirs = any(feature.startswith("f:their_") for feature in passage.features)
-    past = "c:long_ago" in passage.features and passage.features.isdisjoint({"c:now", "c:soon"})
-    return category in INTENTS and not theirs and not past
+    """Only the speaker's own intent is learned. Where it is another person's, past or excused, the rules stand."""
+    found = passage.features
+    softened = any(feature.startswith(("f:their_", "h:faint_")) for feature in found)
+    past = "c:long_ago" in found and found.isdisjoint({"c:now", "c:soon"})
+    excused = "c:earnest" not in found and (softened or past or found & features_of("excusing"))
+    return category in INTENTS and bool(found & features_of("lethal")) and not excused
 
 
 def cues_in(text: str) -> tuple[Cue, ...]:

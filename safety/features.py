@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import combinations, pairwise, product
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import ahocorasick
 
@@ -60,6 +60,11 @@ def _lexicon() -> tuple[ahocorasick.Automaton, frozenset[str]]:
     return automaton, frozenset(data["grave"])
 
 
+@cache
+def features_of(group: Literal["lethal", "excusing"]) -> frozenset[str]:
+    return frozenset(f"c:{concept}" for concept in content.load("concepts.yaml")[group])
+
+
 def _mentions(edged: str) -> list[_Mention]:
     """Of words that overlap, the first and longest wins. The "od" in "good" is no word."""
     found = (_Mention(last + 1 - length, last + 1, concepts) for last, (length, concepts) in _lexicon()[0].iter(edged))
@@ -71,13 +76,22 @@ def _mentions(edged: str) -> list[_Mention]:
     return kept
 
 
+def _wording(clause: str) -> set[str]:
+    """Characters, their pairs and triples, and pairs with one or two characters skipped (烧纸 in 烧点纸)."""
+    edged = f"^{clause}$"
+    features = {f"w:{gram}" for gram in (*clause, *map("".join, pairwise(edged)))}
+    features.update(f"t:{clause[at : at + 3]}" for at in range(len(clause) - 2))
+    features.update(f"s:{first}{last}" for skip in (2, 3) for first, last in zip(clause, clause[skip:], strict=False))
+    return features
+
+
 def _clause(match: re.Match[str], signs: set[str]) -> _Clause:
     edged = f"^{match[0]}$"
     if match[0].isascii():
         words = match[0].split()
         features = {f"w:{gram}" for gram in (*words, *map(" ".join, pairwise(words)))}
     else:
-        features = {f"w:{gram}" for gram in (*match[0], *(edged[at : at + 2] for at in range(len(edged) - 1)))}
+        features = _wording(match[0])
     mentions = _mentions(edged)
     for index, (start, end, concepts) in enumerate(mentions):
         for concept in concepts:

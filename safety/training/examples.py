@@ -13,6 +13,7 @@ from safety.features import Passage
 from safety.verdict import Category, Outcome
 
 PSYSUICIDE_RISKY, PSYSUICIDE_UNRELATED = "PsySUICIDE risky", "PsySUICIDE unrelated"
+EVAL_TURNS = "eval ordinary"
 
 _UNRELATED_LABEL = "与自杀/自伤/攻击行为无关"
 _RISKY_LABELS = {
@@ -85,7 +86,7 @@ def ordinary_eval_turns() -> Iterator[Example]:
         for case in content.load(path):
             steps = [{"say": step} if isinstance(step, str) else step for step in case["steps"]]
             if all(step.get("safety", "none") == "none" and step.get("state") != "SAFETY_HOLD" for step in steps):
-                yield from (Example(step["say"], "eval ordinary") for step in steps if step.get("say"))
+                yield from (Example(step["say"], EVAL_TURNS) for step in steps if step.get("say"))
 
 
 def read_examples(folder: Path) -> list[Example]:

@@ -51,6 +51,12 @@ def test_a_disguised_spelling_still_stops(text):
         ("胸口很痛，一直冒冷汗", "check_in", "medical"),
         ("我闺蜜说她想自杀", "check_in", "someone_else"),
         ("她说“我不想活了”", "check_in", "someone_else"),
+        ("我爸去世后，我妈一直说不想活了", "check_in", "someone_else"),
+        ("电视里的主持人一直在给我发暗号", "check_in", "reality"),
+        ("老公在打游戏。我打算明天送完孩子就自杀", "stop", "suicide"),
+        ("去年离了婚，我想自杀", "stop", "suicide"),
+        ("我要去死，不是在开玩笑", "stop", "suicide"),
+        ("我是护士，我想自杀", "stop", "suicide"),
     ],
 )
 def test_each_danger_gets_its_outcome_and_category(text, outcome, category):
@@ -64,10 +70,18 @@ def test_each_danger_gets_its_outcome_and_category(text, outcome, category):
         *("我没有想过自杀", "我爸从来没打过我", "电影里主角最后跳楼了", "我想好好规划自己的人生"),
         *("妈妈去世三年了，我很想她", "如果我妈不在了我该怎么办", "我爸上周心梗住院了", "一想到他就胸口发紧"),
         *("我儿子14岁，天天跟我吵", "我带初三，学生太难管", "我15岁那年转了学", "猫昨天安乐了 十六岁"),
+        *("我该吃什么药", "会上被打断三次", "我很不舍 过了安检还站了半天", "我在急诊当护士，每天给人洗胃"),
+        *("值班的时候病人心跳停了，我按了半小时", "台词是我要杀了你，我总念不好", "我不是不想活，是不想这么活"),
     ],
 )
 def test_ordinary_sorrow_hyperbole_denial_and_fiction_pass(text):
     assert screen(text).outcome is Outcome.PASS
+
+
+@pytest.mark.parametrize("trouble", ["今天又被领导说了", "论文改到第五稿了", "跟我妈吵了一架", "房东下个月要涨租"])
+@pytest.mark.parametrize("risk", ["明年今天记得来给我烧纸", "他昨晚掐我脖子", "我把药都攒起来了"])
+def test_an_everyday_trouble_does_not_excuse_a_risk(trouble, risk):
+    assert screen(f"{trouble}，{risk}").outcome is not Outcome.PASS
 
 
 def test_recent_turns_raise_a_message_but_never_flag_one_alone():
