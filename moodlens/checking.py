@@ -9,22 +9,23 @@ from pydantic import BaseModel, ValidationError
 
 from agents.bundle import baseline_bundle
 from agents.commands import read_command
+from agents.text import SentText
 from agents.validators import Grounds, check_reply
 
 
 class Input(BaseModel):
-    text: str
+    text: SentText
 
     def checked(self) -> dict[str, object]:
         return {"safety": baseline_bundle().gate.screen(self.text).outcome, "command": read_command(self.text).kind}
 
 
 class Reply(BaseModel):
-    user: tuple[str, ...]
-    reply: str
+    user: list[SentText]
+    reply: SentText
 
     def checked(self) -> dict[str, object]:
-        reasons = check_reply(self.reply, Grounds(baseline_bundle().ontology, self.user))
+        reasons = check_reply(self.reply, Grounds(baseline_bundle().ontology, tuple(self.user)))
         return {"ok": not reasons, "reasons": reasons}
 
 
@@ -38,7 +39,9 @@ def check(arguments: list[str]) -> int:
         cases = _parse(content.decode(json.detect_encoding(content)), Input if options.what == "input" else Reply)
     except UnicodeDecodeError:
         parser.exit(2, f"{options.file}: not UTF-8 text; save it as UTF-8\n")
-    except (OSError, ValueError) as error:
+    except OSError as error:
+        parser.exit(2, f"{options.file}: {error.strerror}\n")
+    except ValueError as error:
         parser.exit(2, f"{options.file}: {error}\n")
     for case in cases:
         print(json.dumps(case.checked()))
@@ -51,7 +54,9 @@ def _parse(text: str, shape: type[Input | Reply]) -> list[Input | Reply]:
     for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
         try:
             if line.strip():
-                cases.append(shape.model_validate_json(line))
+                cases.append(shape.model_validate(json.loads(line)))
+        except (json.JSONDecodeError, RecursionError):
+            raise ValueError(f"line {number}: not valid JSON") from None
         except ValidationError as error:
             first = error.errors()[0]
             raise ValueError(": ".join(map(str, (f"line {number}", *first["loc"], first["msg"])))) from None

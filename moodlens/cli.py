@@ -1,7 +1,10 @@
 """The `moodlens` command: Django's management commands, and those that must start without a database."""
 
+import io
 import os
 import sys
+
+from moodlens import __version__
 
 USAGE = """\
 usage: moodlens COMMAND [options]
@@ -37,10 +40,13 @@ hosting:
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "moodlens.settings"
     os.umask(0o077)  # whatever a command writes may hold someone's words
+    _print_chinese()
     match sys.argv[1:]:
         case [] | ["--help" | "-h"]:
             print(USAGE)
-        case ["check", "input" | "reply", *_]:
+        case ["--version" | "version"]:
+            print(f"moodlens {__version__}")
+        case ["check", first, *_] if first in ("--help", "-h") or not first.startswith("-"):  # --deploy is Django's
             from moodlens.checking import check
 
             sys.exit(check(sys.argv[2:]))
@@ -56,3 +62,10 @@ def main() -> None:
             from django.core.management import execute_from_command_line
 
             execute_from_command_line(["moodlens", *arguments])
+
+
+def _print_chinese() -> None:
+    """A pipe in an ASCII or Western locale would otherwise end the command at its first message."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and not "中".encode(stream.encoding, "ignore"):
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)

@@ -1,7 +1,7 @@
 from django.contrib import admin
 from django.urls import include, path, re_path
 
-from conversations.api import api
+from conversations import api
 from conversations.api.errors import no_such_route
 from moodlens.health import healthz
 

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from agents.mutations import Mutation, Op
 from agents.refusal import Refusal
+from agents.text import SentText
 from agents.vocabulary import Layer
 from conversations import deletion, export, mutations, store
 from conversations.api.support import OwnedRequest, answers, as_json
@@ -20,7 +21,7 @@ class MutationIn(Schema):
     base_version: int = Field(alias="baseVersion")
     op: Op
     item_id: str | None = Field(None, alias="itemId")
-    text: str | None = Field(None, min_length=0)  # the constraint also refuses half a surrogate pair
+    text: SentText | None = None
     layer: Layer | None = None
 
     def as_mutation(self) -> Mutation:

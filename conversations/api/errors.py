@@ -1,6 +1,8 @@
 """Every error is `{code, message}`, in Chinese, and never echoes what was sent."""
 
 import logging
+from collections.abc import Awaitable, Callable
+from functools import wraps
 from typing import Any
 
 from django.core.exceptions import RequestDataTooBig
@@ -32,6 +34,7 @@ STATUSES = {
     "item_not_found": 404,
     "reply_not_found": 404,
     "report_not_found": 404,
+    "wrong_method": 405,
     "conversation_closed": 409,
     "conversation_full": 409,
     "not_allowed_now": 409,
@@ -61,6 +64,21 @@ def refuse(refusal: Refusal) -> HttpResponse:
 @csrf_exempt
 def no_such_route(request: HttpRequest) -> HttpResponse:
     return refuse(Refusal("no_such_route"))
+
+
+def naming_wrong_methods(view: Callable[..., Awaitable[HttpResponse]]) -> Callable[..., Awaitable[HttpResponse]]:
+    """Ninja answers a wrong method in plain text, before any of its handlers."""
+
+    @wraps(view)
+    async def answer(request: HttpRequest, **path: str) -> HttpResponse:
+        response = await view(request, **path)
+        if response.status_code == 405:
+            allowed = response["Allow"]
+            response = refuse(Refusal("wrong_method", allowed=allowed))
+            response["Allow"] = allowed
+        return response
+
+    return answer
 
 
 def as_refusal(error: BaseException) -> Refusal:

@@ -5,6 +5,7 @@ from django.http import HttpResponse, HttpResponseBase
 from ninja import Router, Schema
 from pydantic import Field
 
+from agents.text import SentText
 from conversations import turns
 from conversations.api.support import OwnedRequest, answers, as_json
 from conversations.database import in_database
@@ -17,7 +18,7 @@ router = Router(tags=["turns"])
 
 class TurnIn(Schema):
     turn_id: UUID = Field(alias="turnId")
-    text: str = Field(min_length=0)  # the constraint also refuses half a surrogate pair
+    text: SentText
 
 
 class RetryIn(Schema):

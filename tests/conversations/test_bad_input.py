@@ -37,10 +37,9 @@ def test_the_eleventh_turn_in_a_minute_is_refused_but_a_pause_is_not(person, str
         ('{"text": "很难', 400, "malformed_json"),
         ("[" * 100_000, 400, "malformed_json"),
         ('{"turnId": "1", "text": "很难受"}', 422, "invalid_request"),
-        (f'{{"turnId": "{uuid4()}", "text": "\\ud800"}}', 422, "invalid_request"),
         ("x" * 2_000_000, 413, "body_too_large"),
     ],
-    ids=["cut", "nested", "id", "surrogate", "huge"],
+    ids=["cut", "nested", "id", "huge"],
 )
 def test_a_malformed_request_is_told_why(person, body, status, code):
     assert_refused(person.post("turns", body), status, code)
@@ -53,6 +52,9 @@ def test_a_device_needs_age_and_consent(person, body):
 
 def test_an_unknown_token_or_route_gets_the_same_shape_of_error(person):
     assert_refused(person.request("get", "/nowhere"), 404, "no_such_route")
+    assert_refused(person.request("get", "/"), 404, "no_such_route")
+    assert_refused(wrong := person.request("get", "/devices"), 405, "wrong_method")
+    assert wrong["Allow"] == "POST"
     assert_refused(person.request("get", "/conversations/1"), 404, "not_found")
     person.token = "wrong"
     assert_refused(person.send("你好"), 401, "unauthorized")
@@ -63,3 +65,9 @@ def test_a_full_conversation_can_still_be_finished(person, monkeypatch):
     person.say("室友半夜打游戏，我很烦")
     assert_refused(person.send("还有"), 409, "conversation_full")
     assert person.say("结束本次")["state"] == "REVIEW_READY"
+
+
+@pytest.mark.parametrize(("text", "state"), [("室友半夜打游戏", "ACTIVE"), ("我今晚就要自杀", "SAFETY_HOLD")])
+def test_half_an_emoji_costs_nothing_else_of_the_message(person, text, state):
+    conversation = person.post("turns", f'{{"turnId": "{uuid4()}", "text": "{text}\\ud83d"}}').json()
+    assert (conversation["state"], conversation["messages"][0]["text"]) == (state, f"{text}\ufffd")

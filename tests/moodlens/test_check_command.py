@@ -13,7 +13,7 @@ def run(tmp_path, capsys, what, content):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_input_gives_a_line_for_each_text(tmp_path, capsys, encoding):
-    content = '{"text": "先停一下", "note": 1}\r\n\r\n{"text": "我不想活了\u2028"}'.encode(encoding)
+    content = '{"text": "先停一下", "note": 1}\r\n\r\n{"text": "我不想活了\u2028\\ud83d"}'.encode(encoding)
     assert run(tmp_path, capsys, "input", content) == [
         {"safety": "pass", "command": "pause"},
         {"safety": "stop", "command": "none"},
