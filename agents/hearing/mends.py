@@ -61,15 +61,16 @@ def _says_of_self(clause: str, word: str) -> bool:
 
 
 def swap(recent: Sequence[Item], spans: tuple[int, ...]) -> Repair:
-    """A bare “说反了”: safe only if one line has exactly two parties, the user and another."""
-    mends = []
-    for line in recent:
-        text = fold(line.text)
-        parties = list(dict.fromkeys(FACTS["party"].findall(text)))
-        if len(parties) == 2 and "我" in parties:
-            other = dict(zip(parties, reversed(parties), strict=True))
-            mends.append(Mend(line.id, FACTS["party"].sub(lambda party: other[party[0]], text), spans))  # noqa: B023
+    """A bare “说反了”: safe only if one line has exactly two parties."""
+    mends = [Mend(line.id, text, spans) for line in recent if (text := _exchanged(fold(line.text)))]
     return Repair(mends) if len(mends) == 1 else Repair()
+
+
+def _exchanged(text: str) -> str:
+    """The text with its two parties in each other's place; empty unless there are exactly two."""
+    parties = list(dict.fromkeys(FACTS["party"].findall(text)))
+    other = dict(zip(parties, reversed(parties), strict=True))
+    return FACTS["party"].sub(lambda party: other[party[0]], text) if len(parties) == 2 else ""
 
 
 class _Correction:
@@ -155,6 +156,9 @@ class _Correction:
         fewest = 1 if swapped or FACTS["cleft"].search(self.text) else 2
         if not closest or len(self.text) < _SHORTEST_LINE or len(said.intersection(closest[1])) < fewest:
             return Repair()
+        exchanged, restated = _exchanged(closest[1]), self.story[-1].text.removeprefix("是")
+        if swapped and len(restated) >= _SHORTEST_LINE and restated in exchanged:
+            return self._reword([closest], exchanged, self.text)
         done = self._withdraw(*closest)
         done.asides |= {clause.number for clause in self.story[:-1] if swapped and clause.text.startswith("不是")}
         return done
@@ -182,7 +186,11 @@ class _Correction:
         restated = any(wrong in clause.text for clause in self.story if clause.number not in denying)
         done = Repair(wrong_words=[wrong] if len(wrong) > 1 and not restated else [], asides=denying)
         done.telling = {clause.number for clause in self.story if FACTS["tells"].search(clause.text)} - denying
-        done.drop(line, [clause for clause in fold(line.text).split("，") if wrong in clause])
+        manners = (found[0] for found in FACTS["manner"].finditer(line.text) if found[0].startswith(wrong))
+        if manner := next(manners, ""):
+            done.mends.append(Mend(line.id, line.text.replace(manner, "", 1), ()))
+        else:
+            done.drop(line, [clause for clause in fold(line.text).split("，") if wrong in clause])
         return done
 
 

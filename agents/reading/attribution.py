@@ -16,6 +16,8 @@ def experiencer(mention: Mention, passage: Passage, other_felt_before: bool) -> 
     other = passage.subject if passage.about_other else SOMEONE
     if passage.quoted or has("told_to_user", before) or (passage.about_other and has("speech_follows", before)):
         return other
+    if passage.next and has("said_so", passage.next.bare):
+        return other
     if has("their_words", before) and (passage.about_other or not has("own_words", before)):
         return other
     if mention.word in words("evaluative") and not has("reported", before):
@@ -90,4 +92,6 @@ def _goes_on_about_other(before: str, after: str, passage: Passage, other_felt_b
         return False
     # Had the feeling been the user's, 我 would hardly come in only afterwards.
     then_user = passage.next is not None and any(person.is_user for person in passage.next.people)
-    return then_user or has("moves_other", previous.bare) or has("acts_out", after) or has("goes_about", before)
+    named = previous.before if previous.before and not previous.people else previous
+    moved = has("moves_other", previous.bare) or (named.about_other and has("moves_other", named.bare))
+    return then_user or moved or has("acts_out", after) or has("goes_about", before)

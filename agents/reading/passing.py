@@ -34,7 +34,7 @@ def _is_over(feeling: Feeling, passage: Passage, later: Sequence[Passage], felt_
     for then, feelings in zip(later, felt_later, strict=True):
         text = then.link + then.bare
         own = [each for each in feelings if each.whose is Whose.USER and each.stance is not Stance.HYPOTHETICAL]
-        if then.quoted or (then.named_subject and then.about_other and not own):
+        if then.quoted or (then.named_subject and then.about_other and not (own or has("user_recovers", text))):
             continue
         same = [each for each in own if each.word in feeling.word or feeling.word in each.word]
         if has("lingers", text) or any(each.is_own for each in same):

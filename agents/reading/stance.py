@@ -34,6 +34,9 @@ def _is_imagined(before: str, after: str, passage: Passage) -> bool:
         return False
     if has("supposes", before) or (passage.supposed and has("would", before)):
         return True
+    condition = before if not passage.before or has("on_condition", before) else passage.before.bare
+    if has("on_condition", condition) and before.endswith("就") and after.startswith("了"):
+        return True
     if has("narrowly", before) and passage.next and has("escaped", passage.next.bare):
         return True
     if passage.before and has("escaped", passage.before.bare) and has("would_have", before):

@@ -30,14 +30,15 @@ def corrections(turn: Turn) -> Iterator[Plan]:
     if hearing.unresolved and not any(map(PATTERNS["objects"].search, turn.typed)):
         return  # “我说快了” may be part of the story
     kept = [*(option.text for option in hearing.chosen if option.layer), *(each.word for each in turn.feelings)]
-    if hearing.mends and not kept:
+    denies_feeling = any(word in turn.view.bundle.ontology.by_word for word in hearing.denied_words)
+    replaces_line = hearing.denied_ids and turn.view.fresh_items and not denies_feeling
+    if (hearing.mends or replaces_line) and not kept:
         yield plan("mend")
     if hearing.calibration is Calibration.PARTLY_CONFIRM:
         yield plan("partly_feeling", feeling=kept[-1]) if kept else plan("partly")
     if hearing.unresolved and not turn.feelings:
         yield plan("fact_corrected") if turn.focus else plan("deny")
         yield plan("unresolved")
-    denies_feeling = any(word in turn.view.bundle.ontology.by_word for word in hearing.denied_words)
     if turn.focus and not (kept or denies_feeling):
         yield plan("fact_corrected")
     if turn.focus or kept:
