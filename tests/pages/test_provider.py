@@ -20,10 +20,9 @@ def provider():
 
 
 @pytest.fixture
-def choose_remote(monkeypatch, settings):
+def choose_remote(monkeypatch):
     """Names a provider that needs consent. The local guide answers for it, so nothing is sent."""
     monkeypatch.setattr(runtime, "engine", lambda owner, state: LOCAL)
-    settings.MOODLENS_HOSTED = False
     return lambda host: engines.save_route(Route(f"https://{host}/v1", "key", "model"))
 
 
