@@ -24,3 +24,4 @@ PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 SERVESTATIC_AUTOREFRESH = True  # or every new test client would index all the static files
 # tests/access turns these on, so that every other test runs alike on either database.
 MOODLENS_BY_INVITATION = MOODLENS_TWO_FACTOR = AXES_ENABLED = False
+SESSION_COOKIE_AGE = 14 * 24 * 3600  # some tests move the clock on by days

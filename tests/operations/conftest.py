@@ -15,7 +15,8 @@ from tests.support.staff import StaffFactory, client_of
 
 
 @pytest.fixture(autouse=True)
-def fresh_process(monkeypatch):
+def fresh_process(monkeypatch, settings):
+    settings.MOODLENS_HOSTED = False  # on either database, until a test asks for `hosted`
     monkeypatch.setattr(live, "current", live.Snapshot())
     logs.faults.clear()
     yield

@@ -26,7 +26,7 @@ def sign_all(signers, stage):
 
 
 def at_stage(stage):
-    Controls.lock()
+    Controls.objects.get_or_create(pk=1)
     Controls.objects.update(stage=stage)
     live.refresh()
 
