@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-STORAGE_TESTS := $(addprefix tests/,access conversations hosted)
+STORAGE_TESTS := $(addprefix tests/,access conversations desk hosted operations)
 
 .PHONY: help setup run test test-hosted lint check
 help: ## List these targets

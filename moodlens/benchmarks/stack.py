@@ -29,9 +29,9 @@ class Stack:
     def url(self) -> str:
         return f"http://127.0.0.1:{self.port}"
 
-    def start(self) -> None:
+    def start(self, *options: str) -> None:
         """Again on the same port, if it has run before."""
-        command = [sys.executable, "-m", "moodlens", "serve", "--port", str(self.port), "--no-browser"]
+        command = [sys.executable, "-m", "moodlens", "serve", "--port", str(self.port), "--no-browser", *options]
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(
                 command, env=self.env, cwd=FIXTURES.parent, stdout=subprocess.PIPE, stderr=log, text=True

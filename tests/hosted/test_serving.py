@@ -1,5 +1,6 @@
 """The real `moodlens serve`, in the mode that the tests run in."""
 
+import asyncio
 import subprocess
 import time
 from uuid import uuid4
@@ -10,6 +11,8 @@ import pytest
 from django.conf import settings
 
 from evals.simulated import SimulatedProvider
+from moodlens.benchmarks.load import on_a_model
+from moodlens.benchmarks.people import crowd
 from moodlens.benchmarks.stack import running
 from tests.support.server import MANAGE
 
@@ -40,6 +43,20 @@ def test_a_restart_frees_dead_leases_at_once_and_a_second_server_is_refused():
         found = http.get(path).json()
         assert (found["busy"], found["state"]) == (False, "RECOVERABLE_ERROR")
         assert [message["text"] for message in found["messages"]] == [turn["text"]]
+
+
+async def test_open_turns_take_no_thread_each():
+    with on_a_model(hosted=settings.MOODLENS_HOSTED) as (stack, provider), provider.held():
+        async with crowd(stack, 60) as people:
+            turns = [person.next_turn() for person in people]
+            saying = [asyncio.create_task(person.say(turn)) for person, turn in zip(people, turns, strict=True)]
+            while not all(turn.acknowledged or task.done() for turn, task in zip(turns, saying, strict=True)):  # noqa: ASYNC110
+                await asyncio.sleep(0.05)
+            threads = max(each.num_threads() for each in stack.processes().values())
+            for task in saying:
+                task.cancel()
+    assert all(turn.acknowledged for turn in turns)
+    assert threads < 25
 
 
 @hosted_only
