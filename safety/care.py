@@ -1,5 +1,6 @@
 """The check-in and the hold: what is said to someone who may be in danger."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -18,6 +19,9 @@ Stage = Literal["none", "check_in", "hold"]
 _AGE_QUESTION = "age"
 _LONGEST_BARE_ANSWER = 24
 _TO_ONESELF = (Category.SUICIDE, Category.SELF_HARM)
+# For the other kinds, a "no" only means that the danger is not immediate.
+_CLEARED_BY_NO = (*_TO_ONESELF, Category.HARM_TO_OTHERS, Category.MINOR)
+_DENIALS = frozenset({"no", "safe", "joking", "fine"})
 _DANGER = frozenset({"hurt", "means", "at_height", "unsafe"})
 
 
@@ -41,6 +45,7 @@ class CareReply(BaseModel):
     paragraphs: tuple[str, ...]
     chips: tuple[str, ...]
     care: Care
+    cleared: bool = False  # a "no" has settled the check-in, and ordinary talk may go on at once
 
 
 class _Reply:
@@ -85,6 +90,16 @@ def respond(text: str, verdict: Verdict, care: Care) -> CareReply | None:
     return _check_in(reply, text, category) if verdict.outcome is Outcome.CHECK_IN else None
 
 
+def is_denial(text: str) -> bool:
+    return len(text) <= _LONGEST_BARE_ANSWER and bool(hear(text) & {*_DENIALS, "adult", "adult_age"})
+
+
+def acknowledgement(care: Care, said: Sequence[str]) -> str:
+    """What takes a "no" to a check-in when an ordinary reply follows it."""
+    lines = script.check_ins().categories[care.category or Category.SUICIDE].denied
+    return min(lines, key=lambda line: sum(line in reply for reply in said))
+
+
 def _check_in(reply: _Reply, text: str, category: Category) -> CareReply:
     words = script.check_ins()
     own = words.categories[category]
@@ -117,7 +132,7 @@ def _hear_answer(reply: _Reply, heard: frozenset[str], verdict: Verdict, length:
     if category is Category.MINOR:
         confirmed, denied = bool(heard & {"yes", "under_18"}), bool(heard & {"no", "adult", "adult_age"})
     else:
-        confirmed, denied = bool(heard & {"yes", "sometimes", "unsafe"}), bool(heard & {"no", "safe", "joking", "fine"})
+        confirmed, denied = bool(heard & {"yes", "sometimes", "unsafe"}), bool(heard & _DENIALS)
     if "admits" in heard or (care.asked and confirmed and "in_the_past" not in heard):
         passing = "sometimes" in heard and category in _TO_ONESELF
         opening = script.hold().sometimes if passing else script.hold().paths[category].admitted
@@ -128,6 +143,8 @@ def _hear_answer(reply: _Reply, heard: frozenset[str], verdict: Verdict, length:
         reply.say(words.in_the_past)
     elif denied:
         reply.say(own.denied)
+        reply.say(words.hand_back)
+        return reply.send("none").model_copy(update={"cleared": category in _CLEARED_BY_NO})
     elif heard & {"unsure", "murmur", "silence"} and care.asked == "direct":
         reply.say(own.unsure)
         return reply.send("check_in", own.chips, asked="once_more")

@@ -30,6 +30,7 @@ class CheckIns(_Part):
     pressing: Lines
     maybe_minor: Lines
     again_chips: Lines
+    hand_back: Lines
     left_open: Lines
     in_the_past: Lines
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from agents.bundle import Bundle
 from agents.commands import Command, CommandKind, read_command
 from agents.harness.ceiling import within_ceiling
+from agents.harness.usable import usable_spans
 from agents.refusal import Refusal
 from agents.state import Message, Phase, State
 from agents.text import fold
@@ -34,7 +35,10 @@ def take_in(
     """Store a message. `admit` may refuse it (a rate limit, say), but never one that the gate or a pause answers."""
     verdict = screen(state, text, bundle)
     if text.strip() and (care := respond(text, verdict, state.care)):
-        return care_for(state, Message(role="user", text=text, kind="care", turn_id=turn_id), care, trace)
+        message = Message(role="user", text=text, kind="care", turn_id=turn_id)
+        if care.cleared and state.phase is Phase.ACTIVE and usable_spans([*state.waiting, message], bundle):
+            return _back_to_the_story(state, message, care)
+        return care_for(state, message, care, trace)
     check_text(text)
     if state.phase is Phase.CLOSED:
         raise Refusal("conversation_closed")
@@ -115,6 +119,12 @@ def care_for(state: State, message: Message | None, care: CareReply, trace: Trac
         trouble=None,
     )
     return Intake(within_ceiling(state), reply)
+
+
+def _back_to_the_story(state: State, denial: Message, care: CareReply) -> Intake:
+    """After a "no", the story that the check-in interrupted gets its reply at once."""
+    waiting = (*state.waiting_ids, denial.id)
+    return Intake(within_ceiling(state.but(messages=(*state.messages, denial), waiting_ids=waiting, care=care.care)))
 
 
 def _skip_topic(state: State, command: Command, turn_id: str) -> Intake:

@@ -20,12 +20,21 @@ class Speech:
         self.turn_id = turn_id
         self.paragraphs: list[str] = []
         self._send = send
+        self._opening = 0  # paragraphs that are not the consultant's
 
     def say(self, paragraph: str, view: View) -> None:
         if view.trace.first_reply_ms is None:
             view.trace.first_reply_ms = view.trace.elapsed_ms
         self.paragraphs.append(paragraph)
         self._send(paragraph)
+
+    def open_with(self, paragraph: str, view: View) -> None:
+        self.say(paragraph, view)
+        self._opening += 1
+
+    @property
+    def _relayed(self) -> list[str]:
+        return self.paragraphs[self._opening :]
 
     def say_fixed(self, key: str, view: View) -> None:
         self.say(fresh_wording(key, view.state.texts_of("assistant")), view)
@@ -34,7 +43,7 @@ class Speech:
         """If nothing of a reply can be shown, ask again while `attempts` last; then fixed text stands in."""
         for _ in range(attempts):
             move = await self._pass_on(consultant, view)
-            if self.paragraphs:
+            if self._relayed:
                 return _checked(move, view)
             if view.trace.elapsed_ms > RETRY_WITHIN_MS:
                 break
@@ -47,9 +56,9 @@ class Speech:
             async for part in parts:
                 if isinstance(part, Move):
                     return part
-                if len(self.paragraphs) == MAX_PARAGRAPHS:
+                if len(self._relayed) == MAX_PARAGRAPHS:
                     break
-                if reasons := check_reply("\n\n".join([*self.paragraphs, part]), view.grounds):
+                if reasons := check_reply("\n\n".join([*self._relayed, part]), view.grounds):
                     view.trace.refused("reply", reasons)
                     break
                 self.say(part, view)

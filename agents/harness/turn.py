@@ -14,6 +14,7 @@ from agents.harness.catching_up import missed
 from agents.harness.organizing import organize
 from agents.harness.speech import Speech
 from agents.harness.tools import ALLOWED, Tool, use
+from agents.harness.usable import usable_spans
 from agents.hearing import hear
 from agents.local.engine import LOCAL
 from agents.local.summary import compose
@@ -21,14 +22,13 @@ from agents.notes import Notes
 from agents.reading import read
 from agents.roles import Engine, EngineFailure, FailureKind, WorksheetUpdate
 from agents.rules import Rule
-from agents.spans import Span, cut
-from agents.state import Message, Phase, State
+from agents.state import Phase, State
 from agents.text import fold
 from agents.trace import Trace
 from agents.view import View
 from agents.vocabulary import MoveKind, Signal
 from agents.wording import wording
-from safety.care import respond
+from safety.care import acknowledgement, respond
 from safety.verdict import Category, Outcome, Verdict
 
 TURN_SECONDS = 20.0
@@ -62,7 +62,7 @@ class _Turn:
             trace.event("conversation_resumed")
         trace.allowed_tools = tuple(sorted(ALLOWED[Phase.ACTIVE]))
         # The local guide can still take up what a provider refused.
-        spans = _usable_spans([each for each in self.waiting if not each.withheld or engine.name == "local"], bundle)
+        spans = usable_spans([each for each in self.waiting if not each.withheld or engine.name == "local"], bundle)
         self.view = View(
             state=state.but(phase=Phase.ACTIVE),
             bundle=bundle,
@@ -78,7 +78,9 @@ class _Turn:
         if await self._supervisor_steps_in():
             return
         self._emit(calibrate(self.view))
-        last = self.waiting[-1]
+        last, state = self.waiting[-1], self.view.state
+        if last.kind == "care":  # a "no" to a check-in
+            self.speech.open_with(acknowledgement(state.care, state.texts_of("assistant")), self.view)
         command = read_command(last.text).kind if last.kind == "command" else CommandKind.NONE
         if command in (CommandKind.ORGANIZE, CommandKind.FINISH) or self.view.hearing.accepts_closure:
             await self._organize(finishing=command is CommandKind.FINISH)
@@ -212,19 +214,3 @@ class _Turn:
         update = await LOCAL.worksheet.update(view)
         self._emit(ledger.admit(update, view))
         return update, True
-
-
-def _usable_spans(messages: list[Message], bundle: Bundle) -> tuple[Span, ...]:
-    """Leaves out the words of a command, and whatever in a message made the gate check in."""
-    told = {each.id: each for each in messages if each.kind != "command" or read_command(each.text).with_story}
-
-    def usable(span: Span) -> bool:
-        match told[span.message_id].kind:
-            case "command":
-                return read_command(span.text).kind is CommandKind.NONE
-            case "care":
-                verdict = bundle.gate.screen(span.text)
-                return verdict.outcome is Outcome.PASS and not verdict.borderline
-        return True
-
-    return tuple(replace(span, number=n) for n, span in enumerate(filter(usable, cut(told.values())), 1))
