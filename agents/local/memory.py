@@ -14,5 +14,6 @@ class GuideMemory(Frozen):
     glad: bool = False  # the talk is about something good
     heavy: bool = False  # the slower voice has begun
     bereaved: bool = False
+    nobody_died: bool = False  # the user has said that a death was misread
     quotes: bool = True  # until the user objects to hearing their words back
     quiet_until: int = 0  # asks nothing before this turn

@@ -15,6 +15,8 @@ from agents.vocabulary import Layer, MoveKind
 def resuming(turn: Turn) -> Iterator[Plan]:
     latest = turn.state.waiting[-1].id
     said = [text for span, text in zip(turn.view.spans, turn.typed, strict=True) if span.message_id == latest]
+    if not said:
+        return
     if turn.view.resumed and all(map(PATTERNS["resume"].match, said)):
         yield plan("resume")
     elif turn.replies and all(map(PATTERNS["goes_on"].match, said)):

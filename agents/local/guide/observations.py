@@ -6,7 +6,7 @@ from agents.local.guide.phrasebook import PATTERNS, Script, phrasebook
 from agents.local.guide.plan import Plan
 from agents.local.guide.turn import Turn
 from agents.reading import Clause
-from agents.vocabulary import Layer
+from agents.vocabulary import Layer, Signal
 
 STRONG = 1.4  # an observation this telling comes before a named feeling or a weaker signal
 _DETAIL_BONUS = 0.1
@@ -65,6 +65,12 @@ def _by_entry(turn: Turn) -> Iterator[Scored]:
 
 def _scored(turn: Turn, script: Script, clause: Clause, hit: str, bonus: float) -> Scored:
     score = script.weight + bonus + _LATER_BONUS * clause.span / len(turn.reading.clauses)
-    if script.weight < STRONG and turn.focus and clause.salience < turn.focus.salience - _NEARLY_AS_TELLING:
+    names_the_event = script.is_opening and Signal.LONG_MESSAGE not in turn.cues
+    if (
+        script.weight < STRONG
+        and not names_the_event
+        and turn.focus
+        and clause.salience < turn.focus.salience - _NEARLY_AS_TELLING
+    ):
         score -= _PASSING_PENALTY
     return score, Plan(script, {"quote": turn.quote(clause.text), "hit": turn.quote(hit)}, anchor="anchor")

@@ -75,6 +75,11 @@ class Script(Frozen):
         """A turn is searched once, with a clause on each line."""
         return re.compile(source, re.MULTILINE)
 
+    @property
+    def is_opening(self) -> bool:
+        """Whether it opens a scene. Scenes are named file/scene, and their beats file/scene/beat."""
+        return self.name.count("/") == 1
+
     def is_stopped_by(self, text: str) -> bool:
         return bool(self.unless and self.unless.search(text))
 

@@ -19,7 +19,8 @@ def corrections(turn: Turn) -> Iterator[Plan]:
         yield replace(plan("already_answered"), quiet_for=2)
     if hearing.calibration is Calibration.RATHER_NOT_ANSWER:
         yield replace(plan("rather_not"), quiet_for=1)
-    if turn.rebuttals and not (hearing.corrects or hearing.chosen):
+    misread_death = turn.nobody_died and turn.memory.bereaved
+    if misread_death or (turn.rebuttals and not (hearing.corrects or hearing.chosen)):
         yield from direct_questions(turn)
         yield from (replace(each, lead="missed", anchor="") for each in story(turn) if not (each.guess or each.words))
         yield replace(plan("missed_wholly"), quiet_for=1)

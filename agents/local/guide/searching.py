@@ -31,5 +31,7 @@ class Searchable:
     def fits(self, script: Script, clause: Clause) -> bool:
         if script.is_stopped_by(clause.text) or (script.undone and script.undone.search(self.text)):
             return False
+        if script.is_opening and PATTERNS["figurative"].match(clause.text):
+            return False
         own = True if script.name.startswith(("response.", "body.")) else script.own
         return own is None or clause.whose is not (Whose.OTHER if own else Whose.USER)

@@ -228,12 +228,18 @@ class Turn:
 
     @property
     def is_heavy(self) -> bool:
-        return self.state.heavy
+        return self.state.heavy and not self.nobody_died
+
+    @cached_property
+    def nobody_died(self) -> bool:
+        if self.memory.bereaved and PATTERNS["nobody_died"].search("，".join(self.typed)):
+            return True
+        return self.memory.nobody_died and Signal.HEAVY_NEWS not in self.cues
 
     @cached_property
     def is_bereaved(self) -> bool:
         """Someone has died. While they are only gravely ill, nothing may speak of them as gone."""
-        return self.memory.bereaved or (self.is_heavy and PATTERNS["has_died"].search(self.text) is not None)
+        return self.is_heavy and (self.memory.bereaved or PATTERNS["has_died"].search(self.text) is not None)
 
     @cached_property
     def is_glad(self) -> bool:

@@ -197,6 +197,7 @@ class Voice:
             glad=turn.is_glad,
             heavy=turn.is_heavy,
             bereaved=turn.is_bereaved,
+            nobody_died=turn.nobody_died,
             quotes=memory.quotes and name != "parroting",
             quiet_until=max(memory.quiet_until, turn.state.turn + plan.quiet_for),
         )

@@ -73,3 +73,23 @@ async def test_someone_gravely_ill_is_never_spoken_of_as_gone(chat):
 async def test_a_keyword_that_is_undone_or_negated_calls_up_nothing(chat, text, script):
     await chat.tell(text)
     assert chat.script != script
+
+
+async def test_the_slower_voice_ends_when_the_user_says_that_nobody_died(chat):
+    await chat.tell("下班回来猫没了", "猫没死啊 是被我姐送人了")
+    assert (chat.last.move, chat.state.guide.bereaved) == ("repair", False)
+    await chat.tell("我气的是她凭什么替我做主")
+    assert not chat.state.guide.heavy
+
+
+async def test_a_comparison_is_not_taken_for_an_event(chat):
+    await chat.tell("离婚三年了 今天下意识多倒了一杯水", "像搬完家还往老房子走")
+    assert "daily-home/moving_house" not in chat.state.guide.scenes
+
+
+async def test_the_guides_own_words_thrown_back_stay_out_of_the_record(chat):
+    reply = await chat.tell("公司通知下个月开始降薪")
+    assert "找补" in reply
+    await chat.tell("什么叫自己去找补")
+    assert chat.last.move == "repair"
+    assert not any("找补" in item.text for item in chat.state.open_items)
