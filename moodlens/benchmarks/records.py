@@ -13,6 +13,8 @@ from django.utils import timezone
 from conversations import store
 from conversations.models import Conversation, Device, Job, Owner, RequestTrace, random_id
 from conversations.owners import add_device, owner_of
+from moodlens.operations.figures import rollup
+from moodlens.operations.models import Measured, Progress, Tally
 from safety.models import Alert, DataKey, Hold
 
 BATCH = 1000
@@ -47,7 +49,21 @@ def multiply(conversation_id: str, count: int, token: str = "") -> None:
             DataKey.objects.bulk_create(keys)
             Conversation.objects.bulk_create(rows)
             RequestTrace.objects.bulk_create(traces)
-    if connection.vendor == "postgresql":  # autovacuum would within a minute
+
+
+@transaction.atomic
+def _forget_counts() -> None:
+    for model in (Progress, Tally, Measured):
+        model.objects.all().delete()
+
+
+def settle() -> None:
+    """Do now what a year of running would have: count everything for the dashboard, and analyse the tables."""
+    _forget_counts()
+    until = timezone.now()
+    while (counted := rollup.counted_to()) is None or counted < until:
+        rollup.catch_up(until)
+    if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute("VACUUM ANALYZE")
 

@@ -14,7 +14,7 @@ import httpx2
 from evals.benchmarks.models.workload import SAID
 from moodlens.benchmarks.stack import Stack, running
 
-ROUNDS = 15
+ROUNDS = 21
 REPORTS = 9  # fewer than an owner may file in an hour
 OWN_CONVERSATIONS = 30
 PAGES = ("/", "/history", "/settings", "/reports", "/delete-all", "/demo", "/help", "/privacy", "/export", "/healthz")
@@ -38,6 +38,7 @@ class Tour:
             self._ask("POST", "/api/v1/conversations/{id}/turns", json={"turnId": str(uuid4()), "text": text})
         stack.inside("multiply", self._id, OWN_CONVERSATIONS, token)
         stack.inside("multiply", self._id, stored - OWN_CONVERSATIONS)
+        stack.inside("settle")
         links = set(_STAFF_LINK.findall(self._ask("GET", "/admin/").text))
         self._staff_pages = sorted(link for link in links if self.http.get(link).status_code == 200)
 
