@@ -177,6 +177,8 @@ class _Turn:
         by_rule = False
         if self._on_model and (view := missed(self.view)):
             update, by_rule = await self._catch_up(view)
+        elif update is None and not self.view.state.live_items:  # they did tell a story; it has not been read yet
+            update, by_rule = await self._catch_up(self.view)
         if not self.view.state.live_items:
             self.speech.say_fixed("finishing_empty" if finishing else "nothing_to_organize", self.view)
             self._emit([Replied(self.speech.message(kind="command"), self._waiting_ids)])

@@ -80,3 +80,13 @@ async def test_a_model_that_can_draft_nothing_still_leaves_a_record_and_says_how
         assert wording("summary_plain") in await talk.say("整理到这里")
     assert talk.state.phase is Phase.REVIEW_READY
     assert "委屈" in [item.text for item in talk.state.items]
+
+
+@pytest.mark.covers("AC-015")
+async def test_organising_in_an_outage_keeps_the_story_waiting(provider):
+    talk = session(provider)
+    with provider.fault("auth"):
+        await talk.say(STORY)
+        await talk.say("整理到这里")
+    assert talk.state.phase is Phase.RECOVERABLE_ERROR
+    assert [message.text for message in talk.state.waiting] == [STORY, "整理到这里"]
