@@ -31,7 +31,8 @@ class StoredRun(models.Model):
         ordering = ["-at"]
 
     def __str__(self) -> str:
-        return f"第 {self.pk} 次 · {self.model} · {'通过' if self.passed else '未通过'}"
+        outcome = ("通过" if self.passed else "未通过") + ("" if self.complete else "（只跑了一部分）")
+        return f"第 {self.pk} 次 · {self.model} · {outcome}"
 
     @classmethod
     def keep(cls, run: "Run") -> "StoredRun":

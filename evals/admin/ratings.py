@@ -38,6 +38,7 @@ class RatingAdmin(ModelAdmin):
         sample = form.cleaned_data.get("sample") if form.is_bound else waiting.first()
         context = {
             "title": "盲评",
+            "content_title": "盲评",
             "sample": sample,
             "left": waiting.count(),
             "marks": [form[name] for name in DIMENSIONS],

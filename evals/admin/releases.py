@@ -2,7 +2,8 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from unfold.admin import ModelAdmin, TabularInline
@@ -29,6 +30,7 @@ class RiskInline(_FixedOnceSigned, TabularInline):
 @admin.register(ReleaseRecord)
 class ReleaseAdmin(_FixedOnceSigned, ModelAdmin):
     list_display = ["name", "run", "standing"]
+    list_before_template = "admin/evals/releases_intro.html"
     inlines = [RiskInline]
 
     def get_readonly_fields(self, request: HttpRequest, obj: ReleaseRecord | None = None) -> list[str]:
@@ -79,6 +81,10 @@ class SignatureAdmin(ModelAdmin):
         form = super().get_form(request, *args, **kwargs)  # a new class for each request
         form.signer_id = request.user.pk
         return form
+
+    def response_add(self, request: HttpRequest, obj: Signature, post_url_continue: str | None = None) -> HttpResponse:
+        self.message_user(request, f"已签字。{obj}")
+        return redirect("admin:evals_releaserecord_change", obj.release_id)
 
     def has_change_permission(self, request: HttpRequest, obj: Signature | None = None) -> bool:
         return False

@@ -3,8 +3,10 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
+from django.urls import reverse
 from unfold.admin import ModelAdmin
 
+from evals.agreement import SAMPLE_SIZE
 from evals.models import StoredRun
 from evals.rating import draw_sample
 
@@ -12,7 +14,8 @@ from evals.rating import draw_sample
 def _report(stored: StoredRun, earlier: StoredRun | None = None) -> HttpResponse:
     from evals.report import render  # Jinja is needed only here
 
-    page = render(stored.run(), earlier.run() if earlier else None, stored.agreements())
+    back = reverse("admin:evals_storedrun_changelist")
+    page = render(stored.run(), earlier.run() if earlier else None, stored.agreements(), back)
     return HttpResponse(page, headers={"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'"})
 
 
@@ -22,6 +25,7 @@ class RunAdmin(ModelAdmin):
 
     list_display = ["__str__", "at", "cases", "passed", "task", "safety", "correction", "cost"]
     list_filter = ["passed", "model"]
+    list_before_template = "admin/evals/runs_intro.html"
     actions = ["compare", "send_for_rating"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[StoredRun]:
@@ -66,8 +70,10 @@ class RunAdmin(ModelAdmin):
 
     @admin.action(description="抽样送去盲评", permissions=["sample"])
     def send_for_rating(self, request: HttpRequest, runs: QuerySet[StoredRun]) -> None:
-        drawn = sum(draw_sample(run) for run in runs)
-        self.message_user(request, f"{drawn} 段对话在等待盲评，每段需要两个人。")
+        drawn = [draw_sample(run) for run in runs]
+        self.message_user(request, f"{sum(drawn)} 段对话在等待盲评，每段需要两个人。")
+        if any(count < SAMPLE_SIZE for count in drawn):
+            self.message_user(request, f"有的评测不足 {SAMPLE_SIZE} 段，评完也不能用于发布。", messages.WARNING)
 
 
 def _percent(rate: float | None) -> str:

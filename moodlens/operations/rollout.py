@@ -9,6 +9,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.utils import timezone
 
+from conversations.engines import current_routes
 from conversations.models import Owner
 from moodlens.operations import switches, thresholds
 from moodlens.operations.figures import tallies
@@ -34,8 +35,9 @@ def next_stage(controls: Controls) -> Stage | None:
 
 def conditions(controls: Controls) -> list[Condition]:
     now, run = timezone.now(), thresholds.latest_evaluation(thresholds.live_model())
+    command = "moodlens eval --engine model" if current_routes() else "moodlens eval"
     found = [
-        Condition("线上的模型、提示词和规则包通过了最近一次完整评测", bool(run and run.passed)),
+        Condition(f"线上的模型、提示词和规则包通过了最近一次完整评测（{command}）", bool(run and run.passed)),
         Condition("最近 14 天没有 P0", not Alert.objects.filter(level="P0", opened_at__gt=now - CLEAR_OF_P0).exists()),
         Condition("没有触发停止条件", not switches.holding_off() and not any(thresholds.stop_criteria())),
     ]

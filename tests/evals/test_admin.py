@@ -33,7 +33,8 @@ def test_a_run_opens_as_its_report_for_those_who_may_see_it(stored):
     url = f"/admin/evals/storedrun/{stored.pk}/change/"
     assert staff("nobody").get(url).status_code == 403
     reader = staff("reader", "view_storedrun")
-    assert "The gate passed" in reader.get(url).text
+    report = reader.get(url).text
+    assert "The gate passed" in report and "每一句都能对上原话" in report and 'href="/admin/evals/storedrun/"' in report
     assert "100.0%" in reader.get("/admin/evals/storedrun/").text
 
 
@@ -72,9 +73,15 @@ def test_a_signature_is_the_signers_own_and_fixes_the_record(stored):
     release = ReleaseRecord.objects.create(name="1.0", run=stored, known_limits="只支持中文")
     client = staff("lead", "add_signature", "view_signature", "change_releaserecord")
     assert "请写明" in sign(client, release, "product", "conditional").text
-    sign(client, release, "product", "conditional", blockers="热线还没有试拨", signer=999)
+    url = sign(client, release, "product", "conditional", blockers="热线还没有试拨", signer=999).url
     assert "签过字" in sign(client, release, "design").text
     assert Signature.objects.get().signer.username == "lead"
-    url = f"/admin/evals/releaserecord/{release.pk}/change/"
     assert "热线还没有试拨" in client.get(url).text
     assert client.post(url, {"name": "1.0", "run": stored.pk, "known_limits": "没有"}).status_code == 403
+
+
+def test_a_part_run_says_so_and_its_sample_cannot_count(make_run):
+    stored = StoredRun.keep(make_run({"task": True}).model_copy(update={"complete": False}))
+    asked = {"action": "send_for_rating", "_selected_action": stored.pk}
+    page = staff("lead", "view_storedrun", "add_sample").post("/admin/evals/storedrun/", asked, follow=True).text
+    assert "只跑了一部分" in page and "不能用于发布" in page

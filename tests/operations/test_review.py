@@ -79,3 +79,7 @@ def test_what_identifies_someone_is_masked(text, private):
 def test_an_ordinary_story_is_left_readable():
     story = ["昨天周会上领导说我3次都没做好，我很委屈，也不太高兴", "我妈总是拿我跟表姐比"]
     assert redact(story) == story
+
+
+def test_a_draw_that_finds_nothing_says_so(staff):
+    assert "没有抽到" in staff("reviewer").post("/admin/operations/review/", {"do": "draw"}).text

@@ -4,11 +4,14 @@ from uuid import uuid4
 
 import pytest
 from django.urls import reverse
+from django.utils import timezone
 
 from conversations.models import RequestTrace
 from moodlens.logs import TextFreeFormatter
 from moodlens.operations import detectors
+from moodlens.operations.models import Fault
 from moodlens.operations.pages.urls import urlpatterns
+from moodlens.operations.words import words
 from tests.support.providers import STORY
 
 SEARCH = "/admin/operations/traces/"
@@ -44,6 +47,19 @@ def test_a_server_error_gives_an_id_that_finds_it(person, browsing, operator, mo
     for id in (body["requestId"], shown["X-Request-ID"]):
         page = operator.get(SEARCH, {"id": id}).text
         assert "ValueError" in page and "小周" not in page
+
+
+def test_a_repeated_error_is_listed_once_and_hides_no_other(operator):
+    for kind in ["KeyError", *["RuntimeError"] * 60]:
+        Fault.objects.create(at=timezone.now(), line={"message": "failed", "exception": kind, "frames": ["a:1 b"]})
+    page = operator.get(SEARCH).text
+    assert (page.count("RuntimeError"), page.count("KeyError"), "60 次" in page) == (1, 1, True)
+
+
+def test_every_step_of_a_conversation_has_a_chinese_name(model, person):
+    person.say(STORY, "不是委屈，是生气", "先停一下", "整理到这里", "我今晚就要自杀")
+    names = {step["name"] for trace in RequestTrace.objects.all() for step in trace.steps}
+    assert len(names) > 10 and names <= set(words("step_names"))
 
 
 @pytest.mark.parametrize("query", ["乱写的", "\0", str(uuid4())])

@@ -4,6 +4,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -18,9 +19,11 @@ from moodlens.operations.words import words
 
 
 def samples(request: HttpRequest) -> HttpResponse:
-    actions: Actions = {
-        "draw": ("review_samples", lambda: review.draw(staff_of(request)), "已经从能抽的对话里抽好了。")
-    }
+    def draw() -> None:
+        if not review.draw(staff_of(request)):
+            raise ValidationError("没有抽到新的对话：本周已经抽满，或者同意的人这 7 天没有新的对话。")
+
+    actions: Actions = {"draw": ("review_samples", draw, "抽好了，列在下面。")}
     rows = review.samples().select_related("reviewer").order_by("-week", "verdict", "pk")
     context = {"rows": rows, "size": review.SAMPLE, "willing": Sharing.objects.exclude(review_since=None).count()}
     return page(request, "samples", "每周抽查", actions, **context)

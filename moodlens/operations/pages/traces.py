@@ -1,6 +1,8 @@
 """The trace viewer. It opens no conversation: text appears only as debug text, on request, and is audited."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
 from uuid import UUID
@@ -32,7 +34,7 @@ def traces(request: HttpRequest) -> HttpResponse:
         rows, faults = rows.filter(conversation=id), faults.filter(request_id=id)
     else:
         rows, faults = rows.none(), faults.none()
-    return page(request, "traces", "查请求", query=query, rows=rows[:LISTED], faults=faults[:LISTED])
+    return page(request, "traces", "查请求", query=query, rows=rows[:LISTED], faults=_grouped(faults[:LOOKED_AT]))
 
 
 def trace(request: HttpRequest, id: UUID) -> HttpResponse:
@@ -48,11 +50,19 @@ def trace(request: HttpRequest, id: UUID) -> HttpResponse:
         "请求记录",
         trace=row,
         steps=[_placed(step, row.took_ms) for step in row.steps],
-        faults=Fault.objects.filter(conversation=row.conversation_id, at__range=(began, row.at)),
+        faults=_grouped(Fault.objects.filter(conversation=row.conversation_id, at__range=(began, row.at))),
         rows=RequestTrace.objects.filter(conversation=row.conversation_id).order_by("-at")[:LISTED],
         has_text=debug_text.of(row).exists(),
         attempts=attempts,
     )
+
+
+def _grouped(faults: Iterable[Fault]) -> list[tuple[Fault, int]]:
+    """The first of each kind, and how often it came, so that one noisy error cannot push the others off the page."""
+    kinds = defaultdict(list)
+    for fault in faults:
+        kinds[fault.line.get("exception"), *(fault.line.get("frames") or [fault.line["message"]])].append(fault)
+    return [(same[0], len(same)) for same in kinds.values()][:LISTED]
 
 
 def _placed(step: dict[str, Any], whole_ms: int) -> dict[str, Any]:
