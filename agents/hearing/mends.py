@@ -15,6 +15,8 @@ from agents.text import fold
 LONGEST_CORRECTION = 80
 LONGEST_RESTATEMENT = 24
 _SHORTEST_LINE = 4
+_OTHER_WORDS = (1, 3)  # characters that a restated deed may add, without and with “说错了”
+_AROUND_VALUE = 6  # characters; a clause with more tells something new
 
 
 @dataclass
@@ -84,6 +86,8 @@ class _Correction:
     def repair(self) -> Repair:
         if FACTS["retold"].search(self.text):
             return Repair()
+        if len(self.text) < LONGEST_CORRECTION and (done := self._by_reversal()):
+            return done
         for pair in (match for pattern in FACTS.each("like_for_like") for match in pattern.finditer(self.text)):
             if names.of_one_kind(pair["wrong"], pair["right"]) and (done := self._replace(pair)):
                 return done
@@ -92,7 +96,61 @@ class _Correction:
                 return done
         if len(self.text) == LONGEST_CORRECTION:  # in a long message, likeness to an earlier line means nothing
             return Repair()
-        return self._by_right_words() or self._by_denial() or self._by_restatement()
+        return self._by_right_words() or self._by_new_value() or self._by_denial() or self._by_restatement()
+
+    def _by_reversal(self) -> Repair:
+        """The same deed, with the user now on the other side of it."""
+        objects = self.flagged or "no" in self.kinds
+        if not self.flagged and FACTS["besides"].search(self.text):
+            return Repair()
+        for new in self.story:
+            signed = objects or FACTS["hints"].search(self.text) or FACTS["insists"].search(new.text)
+            if not signed or not FACTS["takes_sides"].search(new.text) or len(new.text) > LONGEST_RESTATEMENT:
+                continue
+            deed = set(FACTS["common"].sub("", FACTS["party"].sub("", FACTS["unstressed"].sub("", new.text))))
+            for line, old in self._clauses():
+                opposed = {names.user_acts(old), names.user_acts(new.text)} == {True, False}
+                # “是我先骂的” leaves it true that he did too.
+                adds_order = "先" in new.text and "先" not in old and not objects
+                same_deed = deed.intersection(old) and len(deed.difference(old)) <= _OTHER_WORDS[self.flagged]
+                if opposed and same_deed and not adds_order:
+                    return self._restate(line, old, new)
+        return Repair()
+
+    def _by_new_value(self) -> Repair:
+        """A correction that holds one new date, amount or person puts it in place of the only one like it."""
+        if FACTS["besides"].search(self.text) or not (self.flagged or FACTS["hints"].search(self.text)):
+            return Repair()
+        found = [(clause, value) for clause in self.story for value in names.new_values(clause.text, self.lines)]
+        if len(found) != 1 or len(found[0][0].text) > len(found[0][1]) + _AROUND_VALUE:
+            return Repair()
+        clause, value = found[0]
+        if not (like := names.only_one_like(value, self.recent) or names.only_one_like(value, self.among)):
+            return Repair()
+        (_, wrong), is_person = like[0], FACTS["person"].fullmatch(value)
+        cleared = FACTS["cleared"].search(self.text.replace(wrong, "§"))
+        alone = FACTS["value_alone"].fullmatch(clause.text.replace(value, "§"))
+        if not (self.flagged or (cleared if is_person else alone)):
+            return Repair()
+        done = self._reword([like[0]], like[1], clause.text)
+        done.asides |= {
+            each.number for each in self.story if wrong in each.text or FACTS["only_objects"].fullmatch(each.text)
+        }
+        return done
+
+    def _clauses(self) -> list[Place]:
+        return [(line, clause) for line in (*self.recent, *self.among) for clause in fold(line.text).split("，")]
+
+    def _restate(self, line: Item, old: str, new: Clause) -> Repair:
+        """If the new clause is the old one with its parties exchanged, the line keeps its other details."""
+        exchanged, gist = _exchanged(old), FACTS["unstressed"].sub("", new.text)
+        if len(gist) >= _SHORTEST_LINE - 1 and gist in FACTS["unstressed"].sub("", exchanged):
+            done = self._reword([(line, old)], exchanged, new.text)
+        else:
+            done = self._withdraw(line, old)
+        before = (clause for clause in self.story if clause.number < new.number)
+        done.asides |= {clause.number for clause in before if FACTS["only_objects"].fullmatch(clause.text)}
+        return done
 
     def _replace(self, match: re.Match[str]) -> Repair:
         wrong, right = match["wrong"], match["right"]
@@ -145,23 +203,17 @@ class _Correction:
     def _by_restatement(self) -> Repair:
         """The clause most like the new words goes, since they take its place."""
         own_deed = FACTS["own_deed"].search(self.text) if FACTS["in_fact"].search(self.text) else None
-        swapped = "swapped" in self.kinds or FACTS["other_way_round"].search(self.text)
+        swapped = "swapped" in self.kinds
         restates = swapped or "slip" in self.kinds or FACTS["flags"].search(self.text)
         if not (own_deed or restates or ("wrong" in self.kinds and self.text.startswith("是"))):
             return Repair()
         told = "，".join(clause.text for clause in self.story if "你" not in clause.text)
         said = set(FACTS["common"].sub("", told[:LONGEST_RESTATEMENT]))
-        clauses = [(line, clause) for line in (*self.recent, *self.among) for clause in fold(line.text).split("，")]
-        closest = max(clauses, key=lambda place: len(said.intersection(place[1])), default=None)
+        closest = max(self._clauses(), key=lambda place: len(said.intersection(place[1])), default=None)
         fewest = 1 if swapped or FACTS["cleft"].search(self.text) else 2
         if not closest or len(self.text) < _SHORTEST_LINE or len(said.intersection(closest[1])) < fewest:
             return Repair()
-        exchanged, restated = _exchanged(closest[1]), self.story[-1].text.removeprefix("是")
-        if swapped and len(restated) >= _SHORTEST_LINE and restated in exchanged:
-            return self._reword([closest], exchanged, self.text)
-        done = self._withdraw(*closest)
-        done.asides |= {clause.number for clause in self.story[:-1] if swapped and clause.text.startswith("不是")}
-        return done
+        return self._restate(*closest, self.story[-1])
 
     def _reword(self, places: Sequence[Place], right: str, correction: str) -> Repair:
         cited = [each for each in self.story if right in each.text or _is_part(each.text, correction)]

@@ -82,7 +82,8 @@ def _alike(right: str, lines: Sequence[Item]) -> Iterator[tuple[list[Place], str
             found = [(line, old) for line, text in texts for old in FACTS[kind].findall(text)]
             if kind == "amount":
                 yield [(line, old) for line, old in found if old[-1] == new[0][-1]], new[0]
-                found = [(line, old) for line, old in found if FACTS["sum"].search(old) and FACTS["sum"].search(right)]
+                measure = FACTS["duration" if FACTS["duration"].search(right) else "sum"]
+                found = [(line, old) for line, old in found if measure.search(old) and measure.search(right)]
             yield found, new[0]
             if kind == "person":  # of several people, the one with a like name, or else the one who acted
                 yield [(line, old) for line, old in found if old[0] == right[0] != "我"], new[0]
@@ -98,3 +99,18 @@ def _alike(right: str, lines: Sequence[Item]) -> Iterator[tuple[list[Place], str
         yield [(line, word) for line, word, _ in things if set(word) & set(right)], right
         yield [(line, word) for line, word, kind in things if kind == tag], right
         yield [(line, word) for line, word, _ in things], right
+
+
+def new_values(clause: str, lines: Sequence[Item]) -> list[str]:
+    """The dates, amounts and named people in a clause that no line holds."""
+    found = (match[0] for match in FACTS["value"].finditer(clause))
+    return [value for value in found if not FACTS["pronoun"].fullmatch(value) and not holding(value, lines)]
+
+
+def user_acts(clause: str) -> bool | None:
+    """Whether the user is the one who does it, or None if the clause does not say."""
+    if "不是" in clause:
+        return False if FACTS["disowns_deed"].fullmatch(clause) else None
+    last, first = FACTS["doer_named_last"].search(clause), FACTS["party"].search(clause)
+    doer = last["doer"] if last else first[0] if first else ""
+    return (doer in ("我", "我们")) != ("被" in clause) if doer else None

@@ -1,6 +1,6 @@
 """Trims what a clause does not need in order to be read back."""
 
-from agents.lexicon import has, pattern
+from agents.lexicon import has, is_all, pattern
 from agents.spans import unquoted
 from agents.text import fold
 
@@ -21,7 +21,7 @@ def trimmed(text: str) -> tuple[str, str]:
     assert opening  # every part of the pattern is optional
     whole = text[opening.end() :]
     core = whole if has("retold_question", whole) else pattern("closing").sub("", whole)
-    if len(core) > 1 and pattern("done").match(whole, len(core)):
+    if len(core) > 1 and pattern("done").match(whole, len(core)) and not is_all("person", core):
         core += "了"
     if has("quote_mark", core) and has("quote_mark", unquoted(core)):  # part of a long quotation
         core = pattern("quote_mark").sub("", core)
