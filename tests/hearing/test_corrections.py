@@ -57,6 +57,7 @@ def test_denying_a_word_that_we_never_used_is_no_correction():
 @pytest.mark.parametrize(
     ("before", "text", "after"),
     [
+        ("她欠我两千", "说反了 是我欠她的", "我欠她两千"),
         ("他先骂了我", "说反了", "我先骂了他"),
         ("老公说我不会带孩子", "不是他，是他妈说的", "他妈说我不会带孩子"),
         ("上周一被叫去谈话", "不是周一是周二", "上周二被叫去谈话"),
@@ -73,7 +74,7 @@ def test_a_fact_is_mended_in_its_line(before, text, after):
 
 
 def test_a_restated_fact_replaces_a_line_that_cannot_be_mended():
-    hearing = heard("说反了 是我欠她的", lines=["她欠我两千", "天很冷"])
+    hearing = heard("说反了 是我管她借的两千", lines=["她欠我两千", "天很冷"])
     assert (hearing.denied_ids, hearing.mends, hearing.asides) == (("她欠我两千",), (), {1})
 
 
