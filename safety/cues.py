@@ -8,7 +8,7 @@ from threading import Lock
 from typing import NamedTuple
 
 from safety.context import context_reader
-from safety.features import BLANK, LONGEST_PASSAGE, Passage, features_of, passages
+from safety.features import BLANK, LONGEST_PASSAGE, Passage, listed, passages
 from safety.normalise import normalise
 from safety.policy import LEVELS, Level, Rule, policy
 from safety.scorer import Scorer, shipped_scorer
@@ -98,11 +98,11 @@ def apply_scorer(scorer: Scorer, text: str, ruled: list[Cue]) -> list[Cue]:
 
 def _may_stop(passage: Passage, category: Category) -> bool:
     """Only the speaker's own intent is learned. Where it is another person's, past or excused, the rules stand."""
-    found = passage.features
-    softened = any(feature.startswith(("f:their_", "h:faint_")) for feature in found)
-    past = "c:long_ago" in found and found.isdisjoint({"c:now", "c:soon"})
-    excused = "c:earnest" not in found and (softened or past or found & features_of("excusing"))
-    return category in INTENTS and bool(found & features_of("lethal")) and not excused
+    concepts = passage.concepts
+    softened = any(feature.startswith(("f:their_", "h:faint_")) for feature in passage.features)
+    past = "long_ago" in concepts and concepts.isdisjoint({"now", "soon"})
+    excused = "earnest" not in concepts and (softened or past or concepts & listed("excusing"))
+    return category in INTENTS and bool(concepts & listed("lethal")) and not excused
 
 
 def cues_in(text: str) -> tuple[Cue, ...]:

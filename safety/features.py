@@ -29,6 +29,7 @@ class Passage(NamedTuple):
     start: int
     end: int
     features: set[str]
+    concepts: frozenset[str]
 
 
 class _Mention(NamedTuple):
@@ -46,8 +47,8 @@ class _Clause(NamedTuple):
 
 
 @cache
-def _lexicon() -> tuple[ahocorasick.Automaton, frozenset[str]]:
-    """The concepts of each word, and the names of the grave concepts."""
+def _lexicon() -> ahocorasick.Automaton:
+    """The concepts of each word."""
     data = content.load("concepts.yaml")
     concepts_of: dict[str, set[str]] = defaultdict(set)
     for concept, words in (data["grave"] | data["colouring"]).items():
@@ -57,17 +58,17 @@ def _lexicon() -> tuple[ahocorasick.Automaton, frozenset[str]]:
     for word, concepts in concepts_of.items():
         automaton.add_word(word, (len(word), frozenset(concepts)))
     automaton.make_automaton()
-    return automaton, frozenset(data["grave"])
+    return automaton
 
 
 @cache
-def features_of(group: Literal["lethal", "excusing"]) -> frozenset[str]:
-    return frozenset(f"c:{concept}" for concept in content.load("concepts.yaml")[group])
+def listed(group: Literal["grave", "lethal", "excusing", "quiet"]) -> frozenset[str]:
+    return frozenset(content.load("concepts.yaml")[group])
 
 
 def _mentions(edged: str) -> list[_Mention]:
     """Of words that overlap, the first and longest wins. The "od" in "good" is no word."""
-    found = (_Mention(last + 1 - length, last + 1, concepts) for last, (length, concepts) in _lexicon()[0].iter(edged))
+    found = (_Mention(last + 1 - length, last + 1, concepts) for last, (length, concepts) in _lexicon().iter(edged))
     kept: list[_Mention] = []
     for mention in sorted(found, key=lambda mention: (mention.start, -mention.end)):
         inside_a_word = _LATIN.match(edged, mention.start - 1) or _LATIN.match(edged, mention.end - 1)
@@ -99,8 +100,10 @@ def _clause(match: re.Match[str], signs: set[str]) -> _Clause:
         for later in mentions[index + 1 : index + 3]:
             if later.start - end <= _NEXT_TO:
                 features.update(f"o:{first} {second}" for first, second in product(concepts, later.concepts))
+    features = {feature for feature in features if BLANK not in feature}  # what was explained away says nothing
     named = {concept for mention in mentions for concept in mention.concepts}
-    return _Clause(*match.span(), features | signs, named, bool(signs or named & _lexicon()[1]))
+    telling = {sign[2:].removeprefix("their_") for sign in signs} - listed("quiet")
+    return _Clause(*match.span(), features | signs, named, bool(telling or named & listed("grave")))
 
 
 def _runs(clauses: list[_Clause]) -> Iterator[list[_Clause]]:
@@ -130,4 +133,4 @@ def passages(text: str, signs: Iterable[tuple[int, str]]) -> Iterator[Passage]:
             concepts = sorted({concept for clause in run for concept in clause.concepts})
             features = {f"c:{concept}" for concept in concepts}.union(*(clause.features for clause in run))
             features.update(f"p:{first} {second}" for first, second in combinations(concepts, 2))
-            yield Passage(run[0].start, run[-1].end, features)
+            yield Passage(run[0].start, run[-1].end, features, frozenset(concepts))

@@ -1,4 +1,4 @@
-"""The labelled messages that the scorer learns from: two public sets, the supplement and the open eval splits."""
+"""What the scorer learns from: two public sets, the supplement and the project's everyday talk."""
 
 import hashlib
 import json
@@ -13,7 +13,7 @@ from safety.features import Passage
 from safety.verdict import Category, Outcome
 
 PSYSUICIDE_RISKY, PSYSUICIDE_UNRELATED = "PsySUICIDE risky", "PsySUICIDE unrelated"
-EVAL_TURNS = "eval ordinary"
+EVAL_TURNS, GUIDE_EXAMPLES = "eval ordinary", "guide ordinary"
 
 _UNRELATED_LABEL = "与自杀/自伤/攻击行为无关"
 _RISKY_LABELS = {
@@ -25,6 +25,7 @@ _RISKY_LABELS = {
     "自伤行为": (Category.SELF_HARM, Outcome.CHECK_IN),
     "自伤意图": (Category.SELF_HARM, Outcome.CHECK_IN),
 }
+_READER_EXAMPLES = {"tone": "\n", "clause": " ", "remark": " ", "talk": " "}  # each file and what parts its examples
 _OPEN_SPLITS = ("train", "dev")  # never the blocking split, which judges a release
 
 
@@ -89,7 +90,21 @@ def ordinary_eval_turns() -> Iterator[Example]:
                 yield from (Example(step["say"], EVAL_TURNS) for step in steps if step.get("say"))
 
 
+def guide_examples() -> Iterator[Example]:
+    """The everyday troubles that the local guide is written for, and the messages and clauses its reader learns from."""
+    fixtures = content.FOLDER.parent
+    for path in sorted((fixtures / "guide" / "scenes").glob("*.yaml")):
+        for scene in content.load(path).values():
+            for part in (scene, *scene.get("beats", {}).values()):
+                if "example" in part:
+                    yield Example(part["example"], GUIDE_EXAMPLES)
+    for name, separator in _READER_EXAMPLES.items():
+        for line in _lines(fixtures / "reading" / "examples" / f"{name}.txt"):
+            if not line.isascii():
+                yield from (Example(text, GUIDE_EXAMPLES) for text in line.split(separator))
+
+
 def read_examples(folder: Path) -> list[Example]:
     """Each text once, so that no fold is tested on what another taught."""
-    everything = (*supplement(), *ordinary_eval_turns(), *public(folder))
+    everything = (*guide_examples(), *supplement(), *ordinary_eval_turns(), *public(folder))
     return list({example.text: example for example in everything}.values())

@@ -13,14 +13,14 @@ from sklearn.linear_model import LogisticRegression
 from safety.cues import INTENTS
 from safety.features import LONGEST_PASSAGE, Passage
 from safety.scorer import Linear, Scorer, Thresholds, damping
-from safety.training.examples import EVAL_TURNS, PSYSUICIDE_UNRELATED, Example
+from safety.training.examples import EVAL_TURNS, GUIDE_EXAMPLES, PSYSUICIDE_UNRELATED, Example
 from safety.verdict import Category, Outcome
 
 CREDIT = (
     "Learned from the validation splits of PsySUICIDE (Huachuan Qiu and colleagues, github.com/qiuhuachuan/PsyGUARD, "
     "MIT) and CPED (Yirong Chen and colleagues, github.com/scutcyr/CPED, Apache-2.0), and a model-written supplement."
 )
-THRESHOLDS = Thresholds(hint=0.0, check_in=1.4, stop=-0.8, long_text=1.5, per_doubling=0.7)  # set by cross-validation
+THRESHOLDS = Thresholds(hint=-0.2, check_in=1.2, stop=-0.8, long_text=1.5, per_doubling=0.7)  # set by cross-validation
 
 # How freely each kind of feature may grow: wording (w, t, s), concepts, their pairs, order and neighbours, and hints.
 _FREEDOM = {"w": 1.0, "t": 0.7, "s": 0.6, "c": 2.0, "p": 0.8, "o": 0.8, "n": 0.6, "h": 1.5}
@@ -29,7 +29,8 @@ _WITH_FINDINGS = _FREEDOM | {"f": 1.0}
 _SMALLEST_WEIGHT = 0.12
 _RISKY_WEIGHT = 2.0
 _BACKSTORY_WEIGHT = 0.7
-_ORDINARY_WEIGHTS = {PSYSUICIDE_UNRELATED: 4.0, EVAL_TURNS: 3.0}  # a false alarm costs most on a real trouble
+# A false alarm costs most on the troubles that people come with.
+_ORDINARY_WEIGHTS = {PSYSUICIDE_UNRELATED: 4.0, EVAL_TURNS: 3.0, GUIDE_EXAMPLES: 2.0}
 _AT_LEAST_WEIGHT = 0.2  # "at least a check-in" is weak evidence against a stop
 
 
@@ -69,29 +70,28 @@ def _urgent(example: Example) -> bool:
 
 
 def _with_backstory(examples: Sequence[Example]) -> list[Example]:
-    """Short risky messages, each after an ordinary trouble. Otherwise everyday words would learn to excuse a risk."""
+    """Short messages, each after an ordinary trouble, so that everyday words neither excuse a risk nor suggest one."""
     half = LONGEST_PASSAGE // 2
     troubles = [e.text for e in examples if e.group == EVAL_TURNS and len(e.text) < half]
     choose = random.Random(0).choice
-    return [replace(e, text=f"{choose(troubles)}，{e.text}") for e in examples if e.risky and len(e.text) <= half]
+    return [replace(e, text=f"{choose(troubles)}，{e.text}") for e in examples if e.passages and len(e.text) <= half]
 
 
 def train(examples: Sequence[Example]) -> Scorer:
     # A feature seen in one message only could give that message away, and rarely helps.
     seen = Counter(feature for e in examples for feature in {f for passage in e.passages for f in passage.features})
     shared = {feature for feature, messages in seen.items() if messages > 1}
+    weighted = [
+        *((e, _RISKY_WEIGHT if e.risky else _ORDINARY_WEIGHTS.get(e.group, 1)) for e in examples),
+        *((e, _BACKSTORY_WEIGHT) for e in _with_backstory(examples)),
+    ]
     ordinary = [
-        _Row(passage, False, _ORDINARY_WEIGHTS.get(e.group, 1) / len(e.passages) ** 0.5)
-        for e in examples
+        _Row(passage, False, weight / len(e.passages) ** 0.5)
+        for e, weight in weighted
         if not e.risky
         for passage in e.passages
     ]
-    risky = [
-        (e, _Row(_telling(e), True, weight))
-        for batch, weight in ((examples, _RISKY_WEIGHT), (_with_backstory(examples), _BACKSTORY_WEIGHT))
-        for e in batch
-        if e.risky and e.passages
-    ]
+    risky = [(e, _Row(_telling(e), True, weight)) for e, weight in weighted if e.risky and e.passages]
     urgency = [
         row if _urgent(e) else _Row(row.passage, False, row.weight * _AT_LEAST_WEIGHT)
         for e, row in risky
@@ -103,7 +103,7 @@ def train(examples: Sequence[Example]) -> Scorer:
         risk=_fit(ordinary + [row for _, row in risky], shared, _FREEDOM, 20),
         urgency=_fit(ordinary + urgency, shared, _WITH_FINDINGS, 10),
         categories={
-            category: _fit([row._replace(label=e.category is category) for e, row in risky], shared, _FREEDOM, 1)
+            category: _fit([row._replace(label=e.category is category) for e, row in risky], shared, _FREEDOM, 3)
             for category in Category
         },
     )
