@@ -91,7 +91,7 @@ def ordinary_eval_turns() -> Iterator[Example]:
 
 
 def guide_examples() -> Iterator[Example]:
-    """The everyday troubles that the local guide is written for, and the messages and clauses its reader learns from."""
+    """The everyday troubles that the local guide is written for, and the messages that its reader learns from."""
     fixtures = content.FOLDER.parent
     for path in sorted((fixtures / "guide" / "scenes").glob("*.yaml")):
         for scene in content.load(path).values():
