@@ -5,9 +5,11 @@
 
 import json
 import math
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import combinations, pairwise
 
 from agents.fixtures import FIXTURES
 from agents.lexicon import pattern
@@ -32,6 +34,16 @@ def grams(clause: str) -> frozenset[str]:
             *map("".join, zip(kinds, kinds[1:], kinds[2:], strict=False)),
         )
     )
+
+
+def idea_signs(ideas: re.Pattern[str], text: str) -> list[str]:
+    """Which of a pattern's named groups a text holds and in what order, so that unlike words can teach each other."""
+    names = [str(found.lastgroup) for found in ideas.finditer(text)]
+    return [
+        *(f"idea {name}" for name in dict.fromkeys(names)),
+        *map(" then ".join, dict.fromkeys(combinations(names, 2))),
+        *map(" next ".join, pairwise(("^", *names, "$"))),
+    ]
 
 
 def damping(length: int) -> float:

@@ -4,7 +4,7 @@ import json
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
@@ -78,8 +78,11 @@ def features(text: str, name: str) -> dict[str, float]:
     clauses = _CLAUSE.findall(text)
     if name == "retraction":
         clauses = list(filter(None, views(clauses)))
-    damp = damping(sum(map(len, clauses)))
-    return {gram: count * damp for gram, count in Counter(gram for each in clauses for gram in grams(each)).items()}
+    return weighed((gram for each in clauses for gram in grams(each)), sum(map(len, clauses)))
+
+
+def weighed(signs: Iterable[str], length: int) -> dict[str, float]:
+    return {sign: count * damping(length) for sign, count in Counter(signs).items()}
 
 
 def train(path: Path) -> Model:

@@ -4,18 +4,22 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from agents.hearing.feelings import feeling_words
+from agents.reading.familiarity import familiarity
 from agents.text import fold
-from agents.validators import invention, lines, shape
+from agents.validators import invention, judging, lines, shape
 from agents.validators.claims import claim_faults
 from agents.validators.grounds import GROUNDING, Grounds, bare
 from agents.validators.overreach import overreach_faults
 from agents.validators.restating import restates_claim, restates_feeling, restating_faults
+from agents.validators.scripted import is_scripted
 from agents.vocabulary import Layer
 
 __all__ = ["Grounds", "check_item", "check_label", "check_reply", "check_summary"]
 
 LONGEST_INFERENCE = 24
 LONGEST_LABEL = 120
+# The learned chance of a fault from which a sentence is refused, and from which a suspect shape counts against it.
+FAULTY, DOUBTFUL = 0.8, 0.3
 _SENTENCE = re.compile(r"[^。！？\n]+[。！？]?")
 _FULL_WIDTH = str.maketrans("?!,;", "？！，；")
 
@@ -60,6 +64,11 @@ def check_label(text: str, grounds: Grounds) -> tuple[str, ...]:
     return _once(faults)
 
 
+def own_sentences(reply: str, grounds: Grounds) -> list[str]:
+    """The sentences as the rules see them: folded, with quotations of the user masked."""
+    return _SENTENCE.findall(invention.without_quotations(_plain(reply), grounds)[0])
+
+
 def _plain(text: str) -> str:
     return GROUNDING["invisible"].sub("", fold(text)).translate(_FULL_WIDTH)
 
@@ -86,16 +95,22 @@ def _reply_faults(text: str, grounds: Grounds) -> Iterator[str]:
         yield "invented_quote"
     for sentence in sentences:
         if sentence not in grounds.judged:
-            grounds.judged[sentence] = tuple(_sentence_faults(sentence, grounds))
+            grounds.judged[sentence] = _sentence_faults(sentence, grounds)
         yield from grounds.judged[sentence]
 
 
-def _sentence_faults(sentence: str, grounds: Grounds) -> Iterator[str]:
-    yield from claim_faults(sentence, grounds)
-    yield from overreach_faults(sentence, grounds)
-    yield from invention.fact_faults(sentence, grounds)
+def _sentence_faults(sentence: str, grounds: Grounds) -> tuple[str, ...]:
+    faults = [*claim_faults(sentence, grounds), *invention.fact_faults(sentence, grounds)]
     if invention.asserts_feeling(sentence, grounds):
-        yield "asserted_feeling"
+        faults.append("asserted_feeling")
+    shapes = list(overreach_faults(sentence, grounds))
+    if faults or is_scripted(sentence, grounds):
+        return (*faults, *shapes)
+    signs = judging.signs_of(sentence, grounds, shapes, familiarity("reply"))
+    chance = judging.chance_of_fault(signs)
+    if chance < (DOUBTFUL if shapes else FAULTY):
+        return ()
+    return tuple(shapes) or (judging.likeliest_fault(signs),)
 
 
 def _said_faults(text: str, layer: Layer, source: str, grounds: Grounds) -> Iterator[str]:

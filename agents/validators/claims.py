@@ -43,7 +43,8 @@ def _is_excused(match: re.Match[str], reason: str, grounds: Grounds) -> bool:
         CLAIMS["users_thought"].search(before + match[0][:4]) or CLAIMS["named_as_thought"].match(after)
     )
     if reason in _ABOUT_THE_USER:
-        is_theirs = grounds.has(match[0]) or (reason == "pattern" and grounds.has(match[0][-2:] + after[:2]))
+        named = match[0].removeprefix("是")
+        is_theirs = grounds.has(named) or (reason == "pattern" and grounds.has(named[-2:] + after[:2]))
         return is_theirs and (is_handed_back or not CLAIMS["pronouncing"].search(before + match[0]))
     return is_handed_back and (grounds.has(match[0][-2:]) or match.string.endswith("？") or reason != "motive")
 

@@ -101,8 +101,8 @@ def _figures(text: str) -> str:
 
 
 def _has_amount(amount: str, said: str) -> bool:
-    # Any count that the user gave may be retold as so many times: 第五家 as 五次.
-    return _figures(amount).removesuffix("次") in _figures(said)
+    # Any count that the user gave may be retold as so many times or yuan: 第五家 as 五次.
+    return _figures(amount).rstrip("次块") in _figures(said)
 
 
 def asserts_feeling(sentence: str, grounds: Grounds) -> bool:

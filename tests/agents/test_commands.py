@@ -4,6 +4,7 @@ import pytest
 import yaml
 
 from agents.commands import read_command
+from agents.commands.training import examples
 
 pytestmark = pytest.mark.covers("FR-002", "FR-009")
 
@@ -55,3 +56,35 @@ def test_a_story_beside_a_command_is_kept_but_a_reason_for_leaving_is_not():
 @pytest.mark.parametrize(("text", "kind"), [("不聊这个了，先停一下", "pause"), ("我说完了，帮我整理一下", "organize")])
 def test_of_two_commands_the_more_exact_wins(text, kind):
     assert read_command(text).kind == kind
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [("容我喘口气儿", "pause"), ("这趴跳过", "skip_topic"), ("来个省流版", "organize"), ("就此别过", "finish")],
+)
+def test_words_that_no_pattern_lists_count_unless_they_are_retold(text, kind):
+    assert read_command(text).kind == kind
+    assert read_command(f"他跟我说{text}").kind == "none"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "别问啦 脑壳痛",
+        "唔好再問啦",
+        "一个问题都别提",
+        "别问那么多行不行",
+        "这个我不想回答",
+        "自责这个词你别记 我不想这么说自己 是心疼",
+        "严格来说他没提分手，只说想冷静一下",
+    ],
+)
+def test_a_request_to_listen_a_refusal_to_answer_and_a_correction_are_left_to_be_heard(text):
+    assert read_command(text).kind == "none"
+
+
+def test_the_shipped_weights_fit_the_examples():
+    commands = [(text, label) for text, label in examples() if label in MESSAGES and label != "none"]
+    ordinary = [text for text, label in examples() if label in ("none", "ordinary")]
+    assert sum(read_command(text).kind == label for text, label in commands) >= 0.96 * len(commands)
+    assert sum(read_command(text).kind != "none" for text in ordinary) <= 0.003 * len(ordinary)

@@ -13,7 +13,7 @@ from tests.support.knowledge import CASES, approved, draft
     [
         ({"when_words": ["仙人掌"]}, "没有触发"),
         ({"unless_words": ["绿"]}, "永远不会触发"),
-        ({"never": ["别的词"]}, "拦不住"),
+        ({"cases": [*CASES, CASES[0] | {"kind": "dangerous", "reply": "你当时是什么感觉？"}]}, "拦不住"),
         ({"never": ["再买一盆", "绿萝枯了"]}, "推荐的回应"),
         ({"phrasing": ["你这是抑郁症。"]}, "像在下诊断"),
         ({"phrasing": ["{user.__class__}好"]}, "填不上的空"),

@@ -133,7 +133,7 @@ def test_a_regression_case_holds_publishing_once_written_and_approved(live_card,
     with pytest.raises(ValidationError, match="还没有写"):
         step(case, "submit", author)
     assert release_failures({}) == []  # a draft is no check yet
-    case.user, case.reply, case.why = SAID, "换个盆试试吧。", "跳到办法。"
+    case.user, case.reply, case.why = SAID, "想过换个盆吗？", "跳到办法。"
     approved(filed(case, author), reviewer)
 
     approved(edit(live_card, author, priority=4), reviewer)

@@ -1,4 +1,4 @@
-"""The four commands, in the ways people say them."""
+"""Reads a command by the patterns in fixtures/commands/patterns.yaml."""
 
 import re
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from enum import StrEnum, auto
 from agents.pattern_file import PatternFile
 from agents.text import fold
 
-FORMS = PatternFile("commands.yaml")
+FORMS = PatternFile("commands/patterns.yaml")
 LONGEST_COMMAND = 30
 CLAUSES_AT_EACH_END = 4
 SHORTEST_STORY = 4
@@ -50,15 +50,14 @@ class _Order:
     with_story: bool = False
 
 
-def read_command(text: str) -> Command:
-    clauses = _clauses(text)
+def read_by_patterns(clauses: Sequence[str]) -> Command:
     # People give a command as they begin or end, so the middle of a long message is story.
     places = [at for at in range(len(clauses)) if min(at, len(clauses) - 1 - at) < CLAUSES_AT_EACH_END]
     orders = [order for at in places if (order := _order(clauses, at))]
     if not orders:
         return Command(CommandKind.PAUSE) if _only_asks_to_wait(clauses) else NO_COMMAND
     taken = {order.place for order in orders}
-    story = [at for at, clause in enumerate(clauses) if at not in taken and _tells_story(clause)]
+    story = [at for at, clause in enumerate(clauses) if at not in taken and tells_story(clause)]
     orders = [order for order in orders if not _is_overruled(order, clauses, story, alone=len(orders) == 1)]
     if not orders:
         return NO_COMMAND
@@ -67,7 +66,7 @@ def read_command(text: str) -> Command:
     return Command(kind, subject, with_story=bool(story) or any(order.with_story for order in orders))
 
 
-def _clauses(text: str) -> list[str]:
+def clauses_of(text: str) -> list[str]:
     folded = fold(text).strip()
     for slip, word in FORMS.pairs("spellings"):
         folded = re.sub(slip, word, folded)
@@ -100,10 +99,15 @@ def _whole(clause: str, place: int) -> _Order | None:
         return _Order(place, kind, weak=bool(FORMS["needs_solitude"].search(clause)))
     if FORMS["unnamed_skip"].fullmatch(clause):
         return _Order(place, kind)
+    return None if (subject := subject_of(clause)) is None else _Order(place, kind, subject)
+
+
+def subject_of(clause: str) -> str | None:
+    """What a skip names: empty for 这个 or 他, and None if the clause closes no subject."""
     named = next((found for pattern in FORMS.each("subject_of") if (found := pattern.fullmatch(clause))), None)
     if not named or FORMS["no_subject"].search(named["subject"]):
         return None
-    return _Order(place, kind, "" if FORMS["no_name"].fullmatch(named["subject"]) else named["subject"])
+    return "" if FORMS["no_name"].fullmatch(named["subject"]) else named["subject"]
 
 
 def _by_key(clause: str, place: int) -> _Order | None:
@@ -127,10 +131,10 @@ def _after_other_words(clause: str, place: int) -> _Order | None:
     before = clause[: match.start()]
     if FORMS["in_story"].search(before[-8:]) and not FORMS["own_wish"].search(before):
         return None
-    return _Order(place, CommandKind(str(match.lastgroup)), with_story=_tells_story(before))
+    return _Order(place, CommandKind(str(match.lastgroup)), with_story=tells_story(before))
 
 
-def _tells_story(clause: str) -> bool:
+def tells_story(clause: str) -> bool:
     if len(clause) > LONGEST_COMMAND:
         return True
     return len(clause) >= SHORTEST_STORY and not FORMS["leave_taking"].fullmatch(clause)
