@@ -42,7 +42,7 @@ class StoredRun(models.Model):
             bundle=run.bundle,
             prompts=run.stamps["prompt_bundle"],
             cases=len(run.results),
-            complete=run.complete,
+            complete=run.complete and len(run.results) == run.planned,  # one cut short must not stop the service
             passed=not run.failures,
             metrics=run.metrics,
             document=run.model_dump_json(),

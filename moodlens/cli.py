@@ -32,6 +32,7 @@ hosting:
   invite [COUNT]                    print invitation links
   switch NAME on|off                turn a feature on or off without admin
   migrate                           bring the database up to this release
+  staff NAME [--role ROLE]          make an account for /admin/
   with-services COMMAND             run COMMAND in hosted mode, on a local PostgreSQL and Redis
 
 `moodlens COMMAND --help` explains one; `moodlens help` adds Django's own."""

@@ -2,6 +2,7 @@
 
 from inspect import iscoroutinefunction
 
+from django.urls import URLPattern
 from ninja import NinjaAPI
 
 from conversations.api import archive, conversations, devices, reports, turns
@@ -15,7 +16,7 @@ for module in (devices, conversations, archive, turns, reports):
 
 urls = api.urls
 for route in urls[0]:
-    if route.name == "api-root":
+    if isinstance(route, URLPattern) and route.name == "api-root":
         route.callback = no_such_route
     elif iscoroutinefunction(route.callback):
         route.callback = naming_wrong_methods(route.callback)

@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
+from django.utils.timezone import localdate
 from unfold.admin import ModelAdmin, TabularInline
 
 from evals.models import ReleaseRecord, ResidualRisk, Signature, StoredRun
@@ -45,7 +46,7 @@ class ReleaseAdmin(_FixedOnceSigned, ModelAdmin):
 
     @admin.display(description="签字")
     def signed_by(self, release: ReleaseRecord) -> str:
-        signed = ((each, each.signer, f"{each.at:%Y-%m-%d}") for each in release.signatures.select_related("signer"))
+        signed = ((each, each.signer, localdate(each.at)) for each in release.signatures.select_related("signer"))
         return format_html(
             '{}<a class="text-primary-600" href="{}?release={}">我来签字</a>',
             format_html_join("", "{}，{}，{}<br>", signed),

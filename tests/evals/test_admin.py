@@ -85,3 +85,8 @@ def test_a_part_run_says_so_and_its_sample_cannot_count(make_run):
     asked = {"action": "send_for_rating", "_selected_action": stored.pk}
     page = staff("lead", "view_storedrun", "add_sample").post("/admin/evals/storedrun/", asked, follow=True).text
     assert "只跑了一部分" in page and "不能用于发布" in page
+
+
+def test_a_run_stopped_by_its_cost_cap_is_not_stored_as_a_full_run_that_failed(make_run):
+    assert StoredRun.keep(make_run({"task": True})).complete
+    assert not StoredRun.keep(make_run({"task": True}, planned=1000)).complete
