@@ -19,7 +19,7 @@ __all__ = ["Grounds", "check_item", "check_label", "check_reply", "check_summary
 LONGEST_INFERENCE = 24
 LONGEST_LABEL = 120
 # The learned chance of a fault from which a sentence is refused, and from which a suspect shape counts against it.
-FAULTY, DOUBTFUL = 0.8, 0.3
+FAULTY, DOUBTFUL = 0.7, 0.3
 _SENTENCE = re.compile(r"[^。！？\n]+[。！？]?")
 _FULL_WIDTH = str.maketrans("?!,;", "？！，；")
 
