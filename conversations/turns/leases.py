@@ -19,11 +19,11 @@ async def stop_revoked() -> None:
         await asyncio.sleep(CHECK_SECONDS)
         leases = {conversation_id: each.lease for conversation_id, each in rounds.running.items()}
         with suppress(Error):  # a turn goes on through an outage
-            held = await in_database(_held) if leases else set()
+            held = await in_database(_held, list(leases)) if leases else set()
             for conversation_id, lease in leases.items():
                 if lease not in held:
                     rounds.stop(conversation_id, lease)
 
 
-def _held() -> set[UUID | None]:
-    return set(Conversation.objects.filter(lease__isnull=False).values_list("lease", flat=True))
+def _held(conversation_ids: list[UUID]) -> set[UUID | None]:
+    return set(Conversation.objects.filter(pk__in=conversation_ids).values_list("lease", flat=True))

@@ -36,6 +36,8 @@ def _load(conversations: int, seconds: float, *, hosted: bool) -> Iterator[Goal]
     print(
         f"  {conversations} conversations, {count} turns, machine {result.machine_busy:.0f}% busy; CPU ms a turn: {cpu}"
     )
+    if result.log_bytes:
+        print(f"  write-ahead log: {result.log_bytes / count / 1000:.0f} kB a turn")
     yield f"errors {dict(+result.errors)}", result.errors.total(), 0
     for what, added in {"whole turn": result.added_ms, "first paragraph": result.first_added_ms}.items():
         yield f"added to the {what} (median {median(added):.0f}, most {max(added):.0f}), p95 ms", p95(added), 300
@@ -47,7 +49,7 @@ def _load(conversations: int, seconds: float, *, hosted: bool) -> Iterator[Goal]
 
 def _scale(options: argparse.Namespace) -> Iterator[Goal]:
     for mode in options.modes:
-        took = scale.measure(1000, options.stored, hosted=mode == "hosted")
+        took = scale.measure(scale.FEW, options.stored, hosted=mode == "hosted")
         slowest = sorted(took.items(), key=lambda each: each[1][0] / each[1][1])
         for route, (few, many) in slowest[:5]:
             yield f"{mode}, the worst of {len(took)}: {route} ({few:.1f} ms, then {many:.1f}), ratio", many / few, 1.5
@@ -79,6 +81,10 @@ def main() -> int:
     parser.add_argument("--stored", type=int, default=100_000, help="for scale, against 1,000 (default %(default)s)")
     parser.add_argument("--modes", choices=MODES, nargs="+", default=MODES, help="for start, scale and faults")
     options = parser.parse_args()
+    if options.seconds is not None and options.seconds < load.TURN_EVERY:
+        parser.error(f"--seconds must be at least {load.TURN_EVERY}")
+    if options.stored < scale.FEW or (options.conversations is not None and options.conversations < 2):
+        parser.error(f"--stored must be at least {scale.FEW}, and --conversations at least 2")
     missed = 0
     for name in options.only:
         print(name, flush=True)

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 
 import aiohttp
 import psutil
+import psycopg
 
 from evals.benchmarks.models.workload import ANY_TURN_REPLY, WORKSHEET_TOKENS
 from evals.simulated import Request, SimulatedProvider, Text, Timing, Tool
@@ -31,6 +32,7 @@ class Load:
     megabytes: dict[str, list[float]] = field(default_factory=dict)  # resident, once a second
     cpu_seconds: dict[str, float] = field(default_factory=dict)
     machine_busy: float = 0
+    log_bytes: int = 0  # of PostgreSQL's write-ahead log
 
 
 def _worksheet(request: Request) -> Tool:
@@ -53,12 +55,12 @@ async def measure(conversations: int, seconds: float, *, hosted: bool) -> Load:
     load, chance = Load(), random.Random(0)
     with on_a_model(hosted=hosted) as (stack, _):
         async with crowd(stack, conversations) as people:
-            before = cpu_seconds(stack)
+            before, log_before = cpu_seconds(stack), _log_position(stack)
             psutil.cpu_percent()
             watching = asyncio.create_task(_watch_memory(stack, load))
             await asyncio.gather(*(_talk(each, chance.uniform(0, TURN_EVERY), seconds, load) for each in people))
             watching.cancel()
-            load.machine_busy = psutil.cpu_percent()
+            load.machine_busy, load.log_bytes = psutil.cpu_percent(), _log_position(stack) - log_before
             load.cpu_seconds = {name: spent - before.get(name, 0) for name, spent in cpu_seconds(stack).items()}
         load.errors.update(stack.inside("leftovers", MODEL_SECONDS))
         load.errors["logged"] = sum(".py" in line for line in stack.log.read_text().splitlines())  # tracebacks
@@ -90,6 +92,14 @@ async def _watch_memory(stack: Stack, load: Load) -> None:
         for name, process in processes.items():
             load.megabytes.setdefault(name, []).append(process.memory_info().rss / 1e6)
         await asyncio.sleep(1)
+
+
+def _log_position(stack: Stack) -> int:
+    if not stack.services:
+        return 0
+    with psycopg.connect(stack.env["DATABASE_URL"]) as database:
+        ((position,),) = database.execute("SELECT pg_current_wal_lsn() - '0/0'")
+    return int(position)
 
 
 def cpu_seconds(stack: Stack) -> dict[str, float]:

@@ -14,6 +14,7 @@ import httpx2
 from evals.benchmarks.models.workload import SAID
 from moodlens.benchmarks.stack import Stack, running
 
+FEW = 1000
 ROUNDS = 21
 REPORTS = 9  # fewer than an owner may file in an hour
 OWN_CONVERSATIONS = 30
