@@ -63,6 +63,10 @@ def _translate(token: str) -> str:
     return _either(token)
 
 
+def _commonness(choice: str) -> int:
+    return -min(map(len, words_of(choice)))
+
+
 class Pattern:
     def __init__(self, source: str, ending: str = "") -> None:
         self.source = source
@@ -84,6 +88,9 @@ class PatternSet(Generic[Label]):
         for choice in {choice for _, pattern in self.patterns for choice in pattern.needs}:
             for word in words_of(choice):
                 choices_with[word].add(choice)
+        self._needing: dict[str | None, list[int]] = defaultdict(list)
+        for number, (_, pattern) in enumerate(self.patterns):
+            self._needing[min(pattern.needs, key=_commonness, default=None)].append(number)
         self._words = ahocorasick.Automaton()
         for word, choices in choices_with.items():
             self._words.add_word(word, choices)
@@ -94,7 +101,8 @@ class PatternSet(Generic[Label]):
         for start in range(0, len(text), _BLOCK):
             reach = start + _BLOCK + _LONGEST_MATCH
             present = set().union(*(choices for _, choices in self._words.iter(text[start:reach])))
-            for label, pattern in self.patterns:
+            for number in sorted(number for choice in (None, *present) for number in self._needing.get(choice, ())):
+                label, pattern = self.patterns[number]
                 if pattern.needs <= present:
                     for match in pattern.regex.finditer(text, start, reach):
                         if match.start() < start + _BLOCK:

@@ -21,7 +21,9 @@ class Searchable:
 
     def find(self, script: Script) -> tuple[Clause, str] | None:
         """The first clause in which it really happens, and the words that matched."""
-        for hit in script.when.finditer(self.text) if script.when else ():
+        if not (script.when and script.when.search(self.text)):  # true of nearly all, and cheaper than the loop
+            return None
+        for hit in script.when.finditer(self.text):
             clause = self.clauses[bisect_right(self.ends, hit.start())]
             before = self.text[max(0, hit.start() - _LEAD_IN) : hit.start()].rpartition("\n")[2]
             if "\n" not in hit[0] and not PATTERNS["unreal"].search(before) and self.fits(script, clause):

@@ -38,7 +38,7 @@ class Command(BaseCommand):
         add("--split", choices=SPLITS, action="append", help="only this split; may be repeated")
         add("--slice", choices=SLICES, action="append", help="only this slice; may be repeated")
         add("--concurrency", type=int, choices=range(1, 65), metavar="1-64", default=8, help="cases at once")
-        add("--max-cost", type=float, default=20, metavar="YUAN", help="start no more cases past this (default 20)")
+        add("--max-cost", type=float, default=50, metavar="YUAN", help="start no more cases past this (default 50)")
         add("--resume", action="store_true", help="go on with an unfinished run of the same cases and versions")
         add("--store-all", action="store_true", help="play every slice through the turn service and its database")
         add("--ablate", action="store_true", help="also run without each of the four roles")
