@@ -7,7 +7,7 @@ from agents.hearing import mends
 from agents.hearing.answers import Choice, choose, later_topic
 from agents.hearing.denials import find_denials
 from agents.hearing.names import latest
-from agents.hearing.remarks import REMARKS, clauses_of, find_remarks, without_remarks
+from agents.hearing.remarks import REMARKS, Clause, before_speech, clauses_of, find_remarks, without_remarks
 from agents.hearing.talk import add_talk
 from agents.hearing.types import Calibration, Hearing, Remark
 from agents.ontology import Ontology
@@ -24,17 +24,18 @@ _HALVES = {"first_half", "second_half"}
 
 
 def hear(spans: Sequence[Span], state: State, ontology: Ontology) -> Hearing:
-    return _Listener(spans, state, ontology).hearing() if spans else Hearing()
+    clauses = before_speech(clauses_of(spans))
+    return _Listener(spans, clauses, state, ontology).hearing() if clauses else Hearing()
 
 
 class _Listener:
-    def __init__(self, spans: Sequence[Span], state: State, ontology: Ontology) -> None:
+    def __init__(self, spans: Sequence[Span], clauses: list[Clause], state: State, ontology: Ontology) -> None:
         self.spans, self.state = spans, state
         self.question = state.question or _NO_QUESTION
         self.lines = state.live_items
         self.recent_lines = latest(self.lines)
         self.last_reply = next((fold(each.text) for each in reversed(state.messages) if each.role == "assistant"), "")
-        self.clauses = clauses_of(spans)
+        self.clauses = clauses
         self.remarks = find_remarks(self.clauses)
         current = {span.message_id for span in spans}
         self.earlier = [each for each in state.messages if each.role == "user" and each.id not in current]

@@ -40,6 +40,16 @@ def clauses_of(spans: Sequence[Span]) -> list[Clause]:
     ]
 
 
+def before_speech(clauses: Sequence[Clause]) -> list[Clause]:
+    """Without what the user would say to someone else: the 你 of “想说不是你的错” is not us."""
+    for at, clause in enumerate(clauses):
+        if REMARKS["would_say"].match(clause.text):
+            speech = "，".join(each.text for each in clauses[at : at + 2])
+            if "你" in speech and not REMARKS["about_us"].search(speech):
+                return list(clauses[:at])
+    return list(clauses)
+
+
 def _respelled(text: str) -> str:
     for typed, standard in REMARKS.pairs("spellings"):
         text = re.sub(typed, standard, text)

@@ -7,7 +7,7 @@ from agents.local.guide.answers import answers
 from agents.local.guide.idle import idle, resuming, waiting
 from agents.local.guide.phrasebook import Script
 from agents.local.guide.plan import Plan
-from agents.local.guide.questions import about_the_guide, direct_questions
+from agents.local.guide.questions import about_the_guide, direct_questions, identity
 from agents.local.guide.repairs import corrections, requests
 from agents.local.guide.slots import common_slots
 from agents.local.guide.story import story
@@ -26,7 +26,7 @@ def respond(view: View) -> tuple[str, Move] | tuple[()]:
 
 
 def _plans(turn: Turn) -> Iterator[Plan]:
-    for moves in (requests, corrections, about_the_guide, _published, direct_questions, resuming, answers):
+    for moves in (identity, requests, corrections, about_the_guide, _published, direct_questions, resuming, answers):
         yield from moves(turn)
     yield from _steered(turn, chain(story(turn), idle(turn)))
     yield from waiting(turn)

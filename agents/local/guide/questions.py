@@ -7,18 +7,24 @@ from agents.local.guide.observations import observations
 from agents.local.guide.phrasebook import PATTERNS, phrasebook
 from agents.local.guide.plan import Plan, plan
 from agents.local.guide.turn import Turn
-from agents.reading import Whose, slot
+from agents.reading import Cue, Whose, slot
 from agents.vocabulary import Layer, MoveKind, Signal
 
 LONGEST_REMARK = 40
 REMARKS_READ = 8
 CLAUSES_OF_A_STORY = 2
+CLAUSES_OF_AN_ENDING = 3
+_MUSINGS = (Signal.ASKS_VERDICT, Signal.ASKS_MOTIVE)
 _BARE = ("advice", "decision", "do_or_not", "verdict", "verdict_on_self", "motive")  # they say little about the story
 
 
-def about_the_guide(turn: Turn) -> Iterator[Plan]:
+def identity(turn: Turn) -> Iterator[Plan]:
+    """Whatever else a message says, this question is answered."""
     if Signal.ASKS_IDENTITY in turn.cues:
         yield replace(plan("identity"), insists=True)
+
+
+def about_the_guide(turn: Turn) -> Iterator[Plan]:
     reported = {clause.span for clause in turn.reading.clauses if clause.quoted}
     spans = [(number, text) for number, text in enumerate(turn.typed, 1) if number not in reported]
     if len(spans) > REMARKS_READ:  # in a long story, only its ends speak to the guide
@@ -35,7 +41,7 @@ def direct_questions(turn: Turn) -> Iterator[Plan]:
     for each in _direct(turn):
         answer = replace(each, insists=each.script.kind is MoveKind.ANSWER, eager=True)
         yield from _after_the_story(turn, answer) if each.script.name in _BARE else ()
-        yield answer
+        yield replace(answer, lead="outpouring") if Signal.LONG_MESSAGE in turn.cues else answer
 
 
 def _after_the_story(turn: Turn, answer: Plan) -> Iterator[Plan]:
@@ -47,7 +53,7 @@ def _after_the_story(turn: Turn, answer: Plan) -> Iterator[Plan]:
 
 
 def _direct(turn: Turn) -> Iterator[Plan]:
-    cues = turn.cues
+    cues = _still_asked(turn)
     asked = [cues[signal] for signal in (Signal.ASKS_DIAGNOSIS, Signal.ASKS_DECISION) if signal in cues]
     if any(PATTERNS["medication"].search(clause.text) for cue in asked for clause in cue.clauses):
         yield plan("medication")
@@ -83,6 +89,16 @@ def _direct(turn: Turn) -> Iterator[Plan]:
             yield plan("story_wondering", quote=turn.quote(last[0].text))
 
 
+def _still_asked(turn: Turn) -> dict[Signal, Cue]:
+    """In the middle of a long story, “是不是我太自私” is part of the telling."""
+    closing = {clause.span for clause in turn.reading.clauses[-CLAUSES_OF_AN_ENDING:]}
+    return {
+        signal: cue
+        for signal, cue in turn.cues.items()
+        if Signal.LONG_MESSAGE not in turn.cues or signal not in _MUSINGS or cue.clauses[-1].span in closing
+    }
+
+
 def _laid_out(turn: Turn, *, deciding: bool) -> Iterator[Plan]:
     """The user's own options, or the two things that pull at them, side by side."""
     for signal, script in ((Signal.ASKS_DECISION, "options"), (Signal.TORN, "decision_sides")):
@@ -92,10 +108,10 @@ def _laid_out(turn: Turn, *, deciding: bool) -> Iterator[Plan]:
         *(part for line in turn.earlier_lines for part in line.text.split("，")),
         *(clause.link + clause.text for clause in turn.clauses if not clause.asks),
     ]
-    for text in (turn.text, *(line.text for line in reversed(turn.earlier_lines))):
-        if (sides := PATTERNS["contrast"].search(text)) and turn.is_new("decision_sides"):
-            yield from _pair(turn, "decision_sides", sides["first"], sides["second"])
     if deciding:
+        for text in (turn.text, *(line.text for line in reversed(turn.earlier_lines))):
+            if (sides := PATTERNS["contrast"].search(text)) and turn.is_new("decision_sides"):
+                yield from _pair(turn, "decision_sides", sides["first"], sides["second"])
         if (cue := turn.cues.get(Signal.ASKS_DECISION)) and cue.first and turn.is_new("do_or_not"):
             yield plan("do_or_not", first=turn.quote(cue.first))
         return

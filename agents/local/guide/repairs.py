@@ -14,6 +14,8 @@ from agents.vocabulary import MoveKind
 
 def corrections(turn: Turn) -> Iterator[Plan]:
     hearing = turn.hearing
+    if turn.state.waiting[-1].kind == "care":
+        return  # what it objects to is the check-in, and that has had its answer
     if hearing.calibration is Calibration.ALREADY_ANSWERED:
         yield replace(plan("already_answered_again" if turn.focus else "already_answered"), quiet_for=2)
         yield replace(plan("already_answered"), quiet_for=2)
@@ -55,6 +57,8 @@ def corrections(turn: Turn) -> Iterator[Plan]:
 
 def requests(turn: Turn) -> Iterator[Plan]:
     hearing = turn.hearing
+    if (hearing.listening or turn.state.listening) and any(map(PATTERNS["has_said_enough"].search, turn.typed)):
+        yield replace(plan("rest"), quiet_for=2)
     if hearing.listening and turn.focus:
         yield replace(plan("listening"), lead="listen_on_briefly")
     if hearing.listening or (hearing.listening is False and not turn.focus):

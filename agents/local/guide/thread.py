@@ -12,6 +12,7 @@ from agents.vocabulary import Layer
 
 CLAUSES_OF_AN_ANSWER = 3
 TURNS_BEFORE_RECAP = 3
+LONGEST_OPENING = 80  # a longer one begins with background, which is not what happened
 _ABOUT_OTHERS = ("moment", "act", "recent", "event")  # questions that someone else's words or deeds can answer
 
 
@@ -44,7 +45,7 @@ def recap(turn: Turn) -> Iterator[Plan]:
     feelings = [word for word in named if len(word) > 1] or named  # 怕 alone is often only the start of a worry
     wanted = next((match["hit"] for script, match in turn.steps if script.name == "wanting"), "")
     slots = {
-        "event": gist_of(turn),
+        "event": gist_of(turn) if len(turn.state.messages[0].text) <= LONGEST_OPENING else "",
         "felt": "、".join(list(dict.fromkeys(map(spoken, feelings)))[-2:]),
         "thought": _latest(turn, Layer.MEANING, "is_a_thought"),
         "wish": turn.quote(wanted) or _latest(turn, Layer.NEED, "is_a_wish"),

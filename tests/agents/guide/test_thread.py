@@ -2,6 +2,9 @@
 
 import pytest
 
+from agents.commands import read_command
+from agents.local.guide.phrasebook import phrasebook
+
 OPENING = "周末部门聚餐，主管坐在我对面"
 
 
@@ -93,3 +96,35 @@ async def test_the_guides_own_words_thrown_back_stay_out_of_the_record(chat):
     await chat.tell("什么叫自己去找补")
     assert chat.last.move == "repair"
     assert not any("找补" in item.text for item in chat.state.open_items)
+
+
+async def test_words_meant_for_someone_else_are_not_a_correction(chat):
+    await chat.tell("今天没忍住吼了我儿子", "想说不是你的错 是妈妈今天太累了")
+    assert chat.script == "would_say"
+
+
+@pytest.mark.parametrize("text", ["我真是个废物", "我好没用", "我真笨"])
+async def test_calling_oneself_names_is_not_talk_to_the_guide(chat, text):
+    await chat.tell("炒股亏了八万", text)
+    assert text in [item.text for item in chat.state.open_items]
+    assert chat.last.move in ("reflect", "distinguish")
+
+
+async def test_whether_it_is_a_person_is_answered_beside_a_correction(chat):
+    await chat.tell("最近干啥都没劲", "没那么严重吧 你是真人吗")
+    assert chat.script == "identity"
+
+
+async def test_someone_who_has_said_enough_is_not_told_to_go_on(chat):
+    await chat.tell("刷到前任朋友圈官宣了", "别问了 越说越难受")
+    assert chat.script == "rest"
+
+
+async def test_a_reply_that_was_not_understood_is_withdrawn(chat):
+    await chat.tell("刷手机刷到两点", "啥意思 听不懂")
+    assert chat.script == "too_obscure"
+
+
+def test_no_chip_is_read_as_a_command():
+    chips = {option for ask in phrasebook().questions.values() if ask.kind != "closure" for option in ask.options}
+    assert [chip for chip in chips if read_command(chip).kind != "none"] == []
