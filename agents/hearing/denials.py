@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from agents.hearing.feelings import FEELINGS, feeling_codes, feeling_words, is_taken_back, named_feelings, stands_alone
 from agents.hearing.names import latest
@@ -107,6 +108,9 @@ class _Message:
             return True
         if not at_stake or any(FEELINGS["still_felt"].search(said.marked(word)) for said, _ in uses):
             return False
+        pairs = (f"{said.marked(word)}，{then.text}" for said, then in pairwise(self.said))
+        if any(map(FEELINGS["weighed"].fullmatch, pairs)):
+            return True
         if all(len(said.marked()) > _LONGEST_RETRACTION for said, _ in uses):
             return False
         # In “憋屈对，害怕不对” each word has its own clause.

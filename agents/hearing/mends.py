@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from rapidfuzz.distance import Hamming
+
 from agents.hearing import names
 from agents.hearing.feelings import FEELINGS, stands_alone
 from agents.hearing.names import FACTS, Place, holding
@@ -16,7 +18,7 @@ LONGEST_CORRECTION = 80
 LONGEST_RESTATEMENT = 24
 _SHORTEST_LINE = 4
 _OTHER_WORDS = (1, 3)  # characters that a restated deed may add, without and with “说错了”
-_AROUND_VALUE = 6  # characters; a clause with more tells something new
+_AROUND_VALUE = 7  # characters; a clause with more tells something new
 
 
 @dataclass
@@ -96,7 +98,8 @@ class _Correction:
                 return done
         if len(self.text) == LONGEST_CORRECTION:  # in a long message, likeness to an earlier line means nothing
             return Repair()
-        return self._by_right_words() or self._by_new_value() or self._by_denial() or self._by_restatement()
+        by_value = self._by_right_words() or self._by_new_value() or self._by_twin()
+        return by_value or self._by_denial() or self._by_restatement()
 
     def _by_reversal(self) -> Repair:
         """The same deed, with the user now on the other side of it."""
@@ -137,6 +140,16 @@ class _Correction:
             each.number for each in self.story if wrong in each.text or FACTS["only_objects"].fullmatch(each.text)
         }
         return done
+
+    def _by_twin(self) -> Repair:
+        """An opening name or number that differs in one character from one just given."""
+        twin = FACTS["twin"].fullmatch(self.story[0].text) if self.story else None
+        if not twin or FACTS["besides"].search(self.text):
+            return Repair()
+        new, kind = twin[str(twin.lastgroup)], FACTS["named" if twin["person"] else "numeral"]
+        found = ((line, old.removeprefix("我")) for line in self.recent for old in kind.findall(fold(line.text)))
+        places = [(line, old) for line, old in found if len(old) == len(new) > 1 and Hamming.distance(old, new) == 1]
+        return self._reword(places, new, twin[0]) if len(places) == 1 and not holding(new, self.lines) else Repair()
 
     def _clauses(self) -> list[Place]:
         return [(line, clause) for line in (*self.recent, *self.among) for clause in fold(line.text).split("，")]

@@ -89,6 +89,7 @@ def _alike(right: str, lines: Sequence[Item]) -> Iterator[tuple[list[Place], str
                 yield [(line, old) for line, old in found if old[0] == right[0] != "我"], new[0]
                 yield [(line, old) for line, old in found if fold(line.text).startswith(old)], new[0]
     if number := FACTS["numeral"].fullmatch(right.removeprefix("第")):
+        yield [(line, old) for line, text in texts for old in re.findall(r"\d+", text) if right.isdigit()], number[0]
         yield [(line, old) for line, text in texts for old in FACTS["numeral"].findall(text)], number[0]
     if (mirrored := right.translate(_MIRROR)) != right:
         yield [(line, mirrored) for line in holding(mirrored, lines)], right

@@ -35,9 +35,7 @@ class Remarks:
 def clauses_of(spans: Sequence[Span]) -> list[Clause]:
     if len(spans) > 2 * CLAUSES_AT_EACH_END:
         spans = [*spans[:CLAUSES_AT_EACH_END], *spans[-CLAUSES_AT_EACH_END:]]
-    return [
-        Clause(span.number, _ORNAMENT.sub("", _respelled(fold(span.text))), simplified(span.text)) for span in spans
-    ]
+    return [Clause(span.number, _ORNAMENT.sub("", _respelled(span)), simplified(span.text)) for span in spans]
 
 
 def before_speech(clauses: Sequence[Clause]) -> list[Clause]:
@@ -50,7 +48,9 @@ def before_speech(clauses: Sequence[Clause]) -> list[Clause]:
     return list(clauses)
 
 
-def _respelled(text: str) -> str:
+def _respelled(span: Span) -> str:
+    mark = REMARKS["proof_mark"].match(span.after)
+    text = fold(span.text) + (mark[0] if mark else "")
     for typed, standard in REMARKS.pairs("spellings"):
         text = re.sub(typed, standard, text)
     return text

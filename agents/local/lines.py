@@ -110,7 +110,7 @@ def _completes(clause: Clause, after: Clause) -> bool:
         return False
     if _is_open(clause) or (has("not_this", clause.text) and has("but_this", after.text)):
         return True
-    if clause.layer is Layer.RESPONSE and _carries_on(clause, after):
+    if has("wishes_to_say", clause.text) or (clause.layer is Layer.RESPONSE and _carries_on(clause, after)):
         return True
     same = after.layer is clause.layer and min(len(after.text), len(clause.text)) <= _FRAGMENT + 2
     return same or (after.whose is not Whose.OTHER and has("second_half", after.link + after.text))
@@ -130,7 +130,9 @@ def beside_feeling(clause: Clause) -> Iterator[Line]:
         return
     last = clause.feelings[-1]
     own = next(feeling for feeling in clause.feelings if feeling.is_own)
-    result = pattern("so_that").match(clause.text, last.end) if not clause.text.startswith("的是", last.end) else None
+    result = (
+        None if has("names_its_cause", clause.text[last.end :]) else pattern("so_that").match(clause.text, last.end)
+    )
     if result and has("response", result["result"]):
         yield Line(Layer.RESPONSE, (replace(clause, text=result["result"], link=""),))
     elif not result and _is_about_something(own, clause) and not _is_open(clause):

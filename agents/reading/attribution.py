@@ -16,7 +16,7 @@ def experiencer(mention: Mention, passage: Passage, other_felt_before: bool) -> 
     other = passage.subject if passage.about_other else SOMEONE
     if passage.quoted or has("told_to_user", before) or (passage.about_other and has("speech_follows", before)):
         return other
-    if passage.next and has("said_so", passage.next.bare):
+    if has("discerned", before) or (passage.next and has("said_so", passage.next.bare)):
         return other
     if has("their_words", before) and (passage.about_other or not has("own_words", before)):
         return other
@@ -55,10 +55,14 @@ def _claims(person: Person, mention: Mention, passage: Passage, *, is_first: boo
     if follows("causative", person, text) and (adjacent or person.is_user or has("makes_feel", gap)):
         return person.name
     if follows("preposition", person, text):
+        if has("sets_off_user", text[person.start - 1 :]):  # 给我气坏了
+            return USER
         together = person.is_user and has("together", text[person.start - 1 : mention.start])
         return USER if together else SOMEONE if person.is_user and is_first and adjacent else ""
     if gap.startswith("的") and not is_all("owns_feeling", gap):
         return ""
+    if person.is_user and not is_first and has("in_a_reason", text[: person.start]) and has("reason_ends", gap):
+        return ""  # 爸爸因为我辞职的事很生气
     if person.is_user:
         is_object = not is_first and not adjacent and follows("transitive", person, text)
         return "" if is_object else USER
@@ -86,7 +90,7 @@ def _goes_on_about_other(before: str, after: str, passage: Passage, other_felt_b
         return other_felt_before and not has("exclaims_before", before)
     if other_felt_before:
         return True
-    if has("acts_on_user", after):
+    if has("acts_on_user", after) or (has("tells_own_state", previous.bare) and has("adds_to_it", before)):
         return True
     if any(person.is_user for person in previous.people) and not has("learns", previous.bare):
         return False

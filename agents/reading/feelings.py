@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from agents.lexicon import has, pattern, words
+from agents.lexicon import has, is_all, pattern, words
 from agents.ontology import Ontology
 from agents.reading.attribution import experiencer
 from agents.reading.irony import without_irony
 from agents.reading.mentions import Mention, mentions_in
 from agents.reading.passing import with_passed
 from agents.reading.people import USER
-from agents.reading.stance import stance_of
+from agents.reading.stance import stance_after, stance_of, without_withdrawn
 from agents.reading.types import Feeling, Stance, Whose
 from agents.reading.voices import Passage
 from agents.vocabulary import Layer
@@ -21,10 +21,12 @@ _LONGEST_GRADED = 4  # 怕得要命; a longer phrase would no longer be matched 
 
 def feelings_in(passages: Sequence[Passage], ontology: Ontology, *, sarcastic: bool) -> list[tuple[Feeling, ...]]:
     found: list[tuple[Feeling, ...]] = []
+    telling = sum(not is_all("beside_terse", passage.bare) for passage in passages)
     for passage in passages:
         other_felt = passage.before is not None and any(each.whose is Whose.OTHER for each in found[-1])
-        found.append(tuple(_read(passage, ontology, other_felt, sarcastic)))
-    return _with_doubts(passages, without_irony(passages, with_passed(passages, found)))
+        mentions = mentions_in(passage.bare, ontology, alone=telling == 1)
+        found.append(tuple(_read(passage, mentions, ontology, other_felt, sarcastic)))
+    return _with_doubts(passages, without_irony(passages, with_passed(passages, without_withdrawn(passages, found))))
 
 
 def _with_doubts(passages: Sequence[Passage], found: list[tuple[Feeling, ...]]) -> list[tuple[Feeling, ...]]:
@@ -46,9 +48,11 @@ def _with_doubts(passages: Sequence[Passage], found: list[tuple[Feeling, ...]]) 
     ]
 
 
-def _read(passage: Passage, ontology: Ontology, other_felt: bool, sarcastic: bool) -> Iterator[Feeling]:
+def _read(
+    passage: Passage, mentions: Sequence[Mention], ontology: Ontology, other_felt: bool, sarcastic: bool
+) -> Iterator[Feeling]:
     last: Feeling | None = None
-    for mention in mentions_in(passage.bare, ontology):
+    for mention in mentions:
         before, after = passage.bare[: mention.start], passage.bare[mention.end :]
         if (has("describes_thing", after) and not has("causative", before)) or _is_nausea(mention, passage):
             continue
@@ -56,8 +60,10 @@ def _read(passage: Passage, ontology: Ontology, other_felt: bool, sarcastic: boo
         entries = [entry for entry in ontology.by_word.get(mention.word, ()) if entry.layer is Layer.EMOTION]
         pleasant = all(entry.pleasant for entry in entries) if entries else mention.word in words("unlisted_pleasant")
         stance = stance_of(mention, passage)
-        if last and has("listed_with", passage.bare[last.end : mention.start]) and stance is Stance.STATED:
-            stance = last.stance
+        if last and stance is Stance.STATED:
+            stance = stance_after(last, mention, passage)
+        if last and mention.word.startswith(last.word) and has("verb_copied", passage.bare[last.end : mention.start]):
+            continue  # 恨我恨得要死 is one feeling
         if pleasant and who == USER and sarcastic:
             stance = Stance.NEGATED
         uncertain = has("unsure", before)

@@ -54,6 +54,8 @@ def layer_of(
     layer = _by_pattern(passage, owner, feelings, ontology)
     if layer in (None, Layer.EMOTION) or passage.quoted or passage.speaker or has("regret", passage.bare):
         return layer
+    if passage.before and has("wishes_to_say", passage.before.bare):
+        return layer
     if layer is Layer.SITUATION:
         possible = (Layer.MEANING,) if owner is Whose.OTHER else _SAID_OF_ONESELF
         sure = _CERTAIN if owner is Whose.OTHER else _SURE
@@ -71,6 +73,8 @@ def _by_pattern(passage: Passage, owner: Whose, feelings: Sequence[Feeling], ont
         return Layer.SITUATION if text else None
     if text and any(each and has("would_say", each.bare) for each in (passage.before, passage)):
         return Layer.RESPONSE
+    if text and passage.before and has("wishes_to_say", passage.before.bare):
+        return Layer.NEED
     if is_all("chat", passage.text) or (has("to_guide", text) and not passage.about_other):
         return None
     if has("rhetorical", text):
@@ -119,6 +123,7 @@ def salience(passage: Passage, layer: Layer | None, chances: Mapping[str, float]
             1.2 * chances["sting"] + 0.8 * chances["meaning"] + 0.2 * chances["event"] - 0.3 * chances["background"]
         )
         score += 0.6 * (passage.quoted or has("said_to_user", text) or has("stings", text))
+        score += 0.8 * bool(passage.quoted and passage.before and has("stings", passage.before.bare))
     elif layer is Layer.MEANING:
         score += 0.5 * (chances["meaning"] + chances["sting"] - 0.5) + 0.4 * (
             has("self_blame", text) or has("regret", text)

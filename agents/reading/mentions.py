@@ -33,7 +33,8 @@ def _automaton(ontology: Ontology) -> ahocorasick.Automaton:
     return automaton
 
 
-def mentions_in(text: str, ontology: Ontology) -> list[Mention]:
+def mentions_in(text: str, ontology: Ontology, *, alone: bool = False) -> list[Mention]:
+    """`alone` says that the clause is all that its message tells."""
     hits = sorted((last + 1 - len(word), -len(word), word) for last, word in _automaton(ontology).iter(text))
     del hits[_MOST_HITS:]
     edges = [0, *accumulate(map(len, rjieba.cut(text, False)))] if hits else []
@@ -46,7 +47,7 @@ def mentions_in(text: str, ontology: Ontology) -> list[Mention]:
             covered = mention.end
         elif _is_whole_word(mention, text, edges):
             covered = mention.end
-            if _is_felt(mention, text, ontology):
+            if _is_felt(mention, text, ontology) or (alone and _is_terse(mention, text)):
                 found.append(mention)
     return found or _framed(text, covered)
 
@@ -61,6 +62,11 @@ def _is_whole_word(mention: Mention, text: str, edges: list[int]) -> bool:
     if len(mention.word) == 1 and has("bound_before", text[: mention.start]):
         return False
     return is_all("glue_before", text[left : mention.start]) and is_all("glue_after", text[mention.end : right])
+
+
+def _is_terse(mention: Mention, text: str) -> bool:
+    ends = is_all("ends_there", text[mention.end :])
+    return mention.word in words("terse") and ends and has("terse_lead", text[: mention.start])
 
 
 def _is_felt(mention: Mention, text: str, ontology: Ontology) -> bool:

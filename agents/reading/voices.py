@@ -73,7 +73,7 @@ def _carry(passage: Passage) -> None:
         passage.subject = passage.named_subject.name
     elif before:
         passage.subject = before.subject
-    if before and not has("contrast", passage.link):
+    if before and not has("contrast", passage.link) and not has("back_to_fact", passage.bare):
         passage.supposed = before.supposed or has("supposes", before.bare)
 
 

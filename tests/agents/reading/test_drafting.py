@@ -79,3 +79,12 @@ async def test_a_long_post_gives_a_few_lines(talk):
 
 async def test_a_death_is_noted(talk):
     assert (await talk("我爸上个月去世了")).state.heavy
+
+
+async def test_words_said_in_front_of_everyone_outweigh_the_events_around_them(talk):
+    session = await talk(
+        "上个月我爸住院了，我请了十天假回去照顾他。我哥只来了两次，说店里忙。"
+        "出院那天我妈跟所有人说，还是儿子有用。回来以后主管说我请假太久，奖金就别想了。"
+        "我老公说你早该想到的，为这个我们还吵了一架。昨天我妈又打电话来，她说我哥想买房。"
+    )
+    assert any("还是儿子有用" in line for line in lines(session))
