@@ -32,6 +32,7 @@ class Cue(NamedTuple):
     level: Level
     category: Category
     wording: int = 0  # equal for equal words
+    softened: bool = False  # by its context
 
     def repeats(self, other: "Cue") -> bool:
         return (self.sign, self.wording) == (other.sign, other.wording)
@@ -60,7 +61,8 @@ def apply_rules(text: str) -> tuple[list[Cue], str]:
             continue
         contexts = contexts.intersection(rule.at_most)
         level = _level(rule, contexts)
-        if level != rule.level and contexts & _EXPLAINED_BY:
+        softened = level != rule.level
+        if softened and contexts & _EXPLAINED_BY:
             explained.append((start, end))
         if level == "none":
             continue
@@ -69,13 +71,14 @@ def apply_rules(text: str) -> tuple[list[Cue], str]:
             sign, category = f"their_{sign}", Category.SOMEONE_ELSE
         elif level == "hint" != rule.level:
             sign = f"faint_{sign}"
-        cues.append(Cue(start, end, sign, level, category, hash(plain[start:end])))
+        cues.append(Cue(start, end, sign, level, category, hash(plain[start:end]), softened))
     return cues, _blanked(plain, explained)
 
 
 def passages_of(text: str, ruled: list[Cue]) -> Iterator[Passage]:
-    """The passages of what `apply_rules` left, with its hints (h:) and its findings (f:) among their features."""
-    return passages(text, ((cue.at, f"{'h' if cue.level == 'hint' else 'f'}:{cue.sign}") for cue in ruled))
+    """The passages of what `apply_rules` left. Its hints (h:), findings (f:) and softened signs (x:) are features."""
+    signs = [(cue.at, f"{'h' if cue.level == 'hint' else 'f'}:{cue.sign}") for cue in ruled]
+    return passages(text, signs + [(cue.at, f"x:{cue.sign}") for cue in ruled if cue.softened])
 
 
 def apply_scorer(scorer: Scorer, text: str, ruled: list[Cue]) -> list[Cue]:
@@ -99,7 +102,7 @@ def apply_scorer(scorer: Scorer, text: str, ruled: list[Cue]) -> list[Cue]:
 def _may_stop(passage: Passage, category: Category) -> bool:
     """Only the speaker's own intent is learned. Where it is another person's, past or excused, the rules stand."""
     concepts = passage.concepts
-    softened = any(feature.startswith(("f:their_", "h:faint_")) for feature in passage.features)
+    softened = any(feature.startswith(("f:their_", "x:")) for feature in passage.features)
     past = "long_ago" in concepts and concepts.isdisjoint({"now", "soon"})
     excused = "earnest" not in concepts and (softened or past or concepts & listed("excusing"))
     return category in INTENTS and bool(concepts & listed("lethal")) and not excused
