@@ -198,7 +198,8 @@ class _Correction:
         return Repair()
 
     def _corrects_unflagged(self, clause: Clause) -> bool:
-        after_no = "no" in self.kinds and clause is self.story[0] and FACTS["bare_name"].fullmatch(clause.text)
+        excused = "no" in self.kinds or ("courtesy" in self.kinds and clause.text.startswith("是"))
+        after_no = excused and clause is self.story[0] and FACTS["bare_name"].fullmatch(clause.text)
         return bool(after_no or FACTS["sure_alone"].fullmatch(clause.text))
 
     def _by_denial(self) -> Repair:

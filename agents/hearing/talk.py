@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from rapidfuzz.distance import LCSseq
 
 from agents.hearing.remarks import LONGEST_REMARK, REMARKS, Clause, Remarks
+from agents.lexicon import words
 from agents.reading.learned import model
 from agents.spans import unquoted
 
@@ -59,6 +60,8 @@ def _by_reply(text: str, remarks: Remarks, last_reply: str, said: str, *, openin
 
 def _by_model(text: str, remarks: Remarks, last_reply: str, said: str, *, opening: bool) -> str:
     if not 1 < len(text) <= _LONGEST_TALK or REMARKS["never_talk"].search(text):
+        return ""
+    if REMARKS["around_choice"].sub("", text) in words("terse"):  # 有点酸吧 is short, but it is a feeling
         return ""
     chances = model("talk").judge(text)
     story = chances.pop("story")

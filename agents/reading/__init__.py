@@ -31,7 +31,8 @@ def read(spans: Sequence[Span], state: State, ontology: Ontology) -> Reading:
     typed = fold("".join(span.text + span.after for span in spans))
     sarcasm = pattern("sarcasm").search(typed)
     told = passages(spans)
-    felt = feelings_in(told, ontology, sarcastic=sarcasm is not None)
+    after_body = any(item.layer is Layer.BODY for item in state.live_items[-1:])
+    felt = feelings_in(told, ontology, sarcastic=sarcasm is not None, after_body=after_body)
     clauses = [_clause(passage, feelings, ontology) for passage, feelings in zip(told, felt, strict=True)]
 
     found = [*marked_cues(clauses), *felt_cues(clauses)]

@@ -19,12 +19,15 @@ from agents.vocabulary import Layer
 _LONGEST_GRADED = 4  # 怕得要命; a longer phrase would no longer be matched to its code
 
 
-def feelings_in(passages: Sequence[Passage], ontology: Ontology, *, sarcastic: bool) -> list[tuple[Feeling, ...]]:
+def feelings_in(
+    passages: Sequence[Passage], ontology: Ontology, *, sarcastic: bool, after_body: bool
+) -> list[tuple[Feeling, ...]]:
+    """`after_body` says that the last line drafted was a sensation, which a bare 有点酸 may go on describing."""
     found: list[tuple[Feeling, ...]] = []
     telling = sum(not is_all("beside_terse", passage.bare) for passage in passages)
     for passage in passages:
         other_felt = passage.before is not None and any(each.whose is Whose.OTHER for each in found[-1])
-        mentions = mentions_in(passage.bare, ontology, alone=telling == 1)
+        mentions = mentions_in(passage.bare, ontology, alone=telling == 1 and not after_body)
         found.append(tuple(_read(passage, mentions, ontology, other_felt, sarcastic)))
     return _with_doubts(passages, without_irony(passages, with_passed(passages, without_withdrawn(passages, found))))
 

@@ -73,7 +73,7 @@ def _is_felt(mention: Mention, text: str, ontology: Ontology) -> bool:
     before, after = text[: mention.start], text[mention.end :]
     if has("body_before", before) and (mention.word in words("weak") or mention.word in words("also_bodily")):
         return False
-    if has("scene_before", before) or has("names_word", after):
+    if text in words("apology") or has("scene_before", before) or has("names_word", after):
         return False
     if mention.word in words("urged") and has("urges", before):
         return False

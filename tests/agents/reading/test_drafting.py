@@ -88,3 +88,8 @@ async def test_words_said_in_front_of_everyone_outweigh_the_events_around_them(t
         "我老公说你早该想到的，为这个我们还吵了一架。昨天我妈又打电话来，她说我哥想买房。"
     )
     assert any("还是儿子有用" in line for line in lines(session))
+
+
+@pytest.mark.parametrize(("before", "felt"), [("她们出去玩没叫我", True), ("跑完步腿疼", False)])
+async def test_a_terse_word_is_a_feeling_unless_it_goes_on_about_the_body(talk, before, felt):
+    assert ("emotion 有点酸" in lines(await talk(before, "有点酸吧 算了"))) is felt
