@@ -1,7 +1,5 @@
 """Two people take a new card to publication on the real server, and a conversation follows."""
 
-import sys
-
 import pytest
 
 from tests.support.knowledge import CARD, CASES, PHRASE, SAID
@@ -10,13 +8,11 @@ from tests.support.server import serving
 pytestmark = pytest.mark.browser
 
 PASSWORD = "qingshan-8842"
-# The blocking set has its own test; here it would make the result depend on the guide's scores.
-WITHOUT_BLOCKING_SET = "import evals.gate as g, moodlens.cli as c; g.blocking_failures = lambda bundle: []; c.main()"
 
 
 @pytest.fixture
 def desk(tmp_path):
-    with serving(tmp_path, [sys.executable, "-c", WITHOUT_BLOCKING_SET]) as server:
+    with serving(tmp_path) as server:
         yield server
 
 
@@ -75,7 +71,7 @@ def test_a_new_card_changes_the_reply_and_a_rollback_changes_it_back(browser, de
     assert PHRASE not in reply_in_a_new_conversation(browser, desk)
 
     other.get_by_role("link", name="发布与回退").click()
-    other.get_by_role("button", name="检查并发布").click()
+    other.get_by_role("button", name="检查并发布").click(timeout=180_000)  # plays the whole blocking set
     other.get_by_text("第 1 版已发布").wait_for()
     assert PHRASE in reply_in_a_new_conversation(browser, desk)
 

@@ -26,7 +26,7 @@ def common_slots(turn: Turn) -> dict[str, str]:
         "quote": whole or turn.quote(turn.focus.text) if turn.focus else "",
         "feeling": _last(spoken(feeling.word) for feeling in turn.feelings),
         "person": slot(next(people, "")) or "",
-        "known": gist or _last(turn.quote(line.text) for line in turn.earlier_lines),
+        "known": gist or _last(turn.quote(line.text) for line in turn.settled_lines),
         "earlier": earlier,
         "latest": _last(event for event in events if event != earlier),
         "earlier_feeling": spoken(_last(turn.earlier_feelings)),
@@ -45,7 +45,9 @@ def listed(labels: Iterable[str]) -> str:
 
 def gist_of(turn: Turn) -> str:
     """What the topic's first line says happened: whole if it is short enough, else its fullest clause."""
-    first = next((line.text for line in turn.earlier_lines if line.layer in (Layer.SITUATION, Layer.RESPONSE)), "")
+    opening = next((line for line in turn.earlier_lines if line.layer in (Layer.SITUATION, Layer.RESPONSE)), None)
+    told = opening.text if opening and opening in turn.settled_lines else ""
+    first = "，".join(clause for clause in told.split("，") if not PATTERNS["not_an_event"].search(clause))
     named = turn.view.bundle.ontology.named_by
     clauses = filter(turn.quote, first.split("，"))
     return turn.quote(first, LONGEST_GIST) or max(

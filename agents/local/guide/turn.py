@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from itertools import pairwise
 from zlib import crc32
 
 from agents.local.guide.phrasebook import PATTERNS, Script, asks_something, phrasebook
@@ -17,6 +18,7 @@ from agents.vocabulary import Layer, MoveKind, Preference, Signal
 
 LONGEST_QUOTE = 24
 RECENT_LINES = 24
+LONGEST_CORRECTION = 60
 REPLIES_BETWEEN_LIMITS = 4
 THEME_READ = 60
 SCENE_CLAUSES_READ = 24  # a long story has said what it is about by then
@@ -169,13 +171,34 @@ class Turn:
         """The text, if it can stand between quotation marks, with its Latin letters as they were typed."""
         text = PATTERNS["scaffold"].sub("", text)
         fits = 2 <= len(text) <= longest and not PATTERNS["unquotable"].search(text)
-        if not (fits and self.memory.quotes and self.is_sayable(text)):
+        if not (fits and self.memory.quotes and self.is_sayable(text)) or self._contradicts(text):
             return ""
         if text != text.upper():
             for span, folded in zip(self.view.spans, self.typed, strict=True):
                 if (at := folded.find(text)) >= 0:
                     return "".join(a if a.isascii() else b for a, b in zip(span.text[at:], text, strict=False))
         return text
+
+    def _contradicts(self, text: str) -> bool:
+        """“不是X”, after the user had said X. Quoting it would bring back the very word that they took out."""
+        denied = (match["denied"] for match in PATTERNS["denies"].finditer(text))
+        return text not in self._said_before and any(word in self._said_before for word in denied)
+
+    @cached_property
+    def _said_before(self) -> str:
+        return fold("".join(self.state.texts_of("user")[-2:-1]))
+
+    @cached_property
+    def settled_lines(self) -> tuple[Item, ...]:
+        """The earlier lines that are safe to bring up: the user's next message did not seem to put them right."""
+        told = [message for message in self.state.messages if message.role == "user"][-RECENT_LINES:]
+        doubted = tuple(
+            message.id
+            for message, following in pairwise(told)
+            if len(following.text) <= LONGEST_CORRECTION
+            and PATTERNS["may_correct"].search(fold("，".join(following.text.split())))
+        )
+        return tuple(line for line in self.earlier_lines if not line.evidence_ids[0].startswith(doubted))
 
     @cached_property
     def lines(self) -> tuple[Item, ...]:
@@ -193,7 +216,7 @@ class Turn:
 
     def earlier(self, *layers: Layer) -> list[str]:
         """Quotable clauses of the earlier lines in these layers, oldest first."""
-        parts = (part for line in self.earlier_lines if line.layer in layers for part in line.text.split("，"))
+        parts = (part for line in self.settled_lines if line.layer in layers for part in line.text.split("，"))
         return [
             part for part in parts if len(part) > 4 and self.quote(part) and not PATTERNS["not_an_event"].search(part)
         ]

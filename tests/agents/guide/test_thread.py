@@ -128,3 +128,12 @@ async def test_a_reply_that_was_not_understood_is_withdrawn(chat):
 def test_no_chip_is_read_as_a_command():
     chips = {option for ask in phrasebook().questions.values() if ask.kind != "closure" for option in ask.options}
     assert [chip for chip in chips if read_command(chip).kind != "none"] == []
+
+
+@pytest.mark.parametrize(
+    ("told", "corrected", "wrong"),
+    [("我们结婚五年了他从不做家务", "哦 六年了", "五年"), ("他三天没理我", "两天半吧 没到三天", "三天")],
+)
+async def test_a_fact_that_may_have_been_corrected_is_not_brought_up_again(chat, told, corrected, wrong):
+    await chat.tell(told, corrected, "我很累")
+    assert not any(wrong in reply for reply in chat.replies[1:])
