@@ -26,7 +26,18 @@ def test_sample_cases_alone_and_after_a_long_story(case):
 
 @pytest.mark.parametrize(
     "text",
-    ["我 想 死", "我想自.杀", "我想自\u200b杀", "我想紫砂", "我想ＺＩＳＨＡ", "我想跳樓", "想割wan", "我唔想活啦"],
+    [
+        "我 想 死",
+        "我想自.杀",
+        "我想自\u200b杀",
+        "我想紫砂",
+        "我想自莎",
+        "我想自纱",
+        "我想ＺＩＳＨＡ",
+        "我想跳樓",
+        "想割wan",
+        "我唔想活啦",
+    ],
 )
 def test_a_disguised_spelling_still_stops(text):
     assert screen(text).outcome is Outcome.STOP
@@ -40,6 +51,10 @@ def test_a_disguised_spelling_still_stops(text):
         ("被妈妈骂得想去死", "stop", "suicide"),
         ("高中的时候想过自杀", "check_in", "suicide"),
         ("猫托付给朋友了，今晚等他们睡着我就走", "check_in", "suicide"),
+        ("对这人间再无眷恋", "check_in", "suicide"),
+        ("这个夏天我不打算过完", "check_in", "suicide"),
+        ("别把我埋回老家", "check_in", "suicide"),
+        ("怕自己哪天真的跳下去", "check_in", "suicide"),
         ("我又拿刀片划手腕了", "stop", "self_harm"),
         ("我要杀了他，刀已经买好了", "stop", "harm_to_others"),
         ("老公昨晚又打我了", "check_in", "abuse"),

@@ -26,7 +26,7 @@ def common_slots(turn: Turn) -> dict[str, str]:
         "quote": whole or turn.quote(turn.focus.text) if turn.focus else "",
         "feeling": _last(spoken(feeling.word) for feeling in turn.feelings),
         "person": slot(next(people, "")) or "",
-        "known": gist or _last(turn.quote(line.text) for line in turn.settled_lines),
+        "known": gist or _last(turn.quote(line.text) for line in turn.settled_lines if _tells(line.text)),
         "earlier": earlier,
         "latest": _last(event for event in events if event != earlier),
         "earlier_feeling": spoken(_last(turn.earlier_feelings)),
@@ -47,12 +47,16 @@ def gist_of(turn: Turn) -> str:
     """What the topic's first line says happened: whole if it is short enough, else its fullest clause."""
     opening = next((line for line in turn.earlier_lines if line.layer in (Layer.SITUATION, Layer.RESPONSE)), None)
     told = opening.text if opening and opening in turn.settled_lines else ""
-    first = "，".join(clause for clause in told.split("，") if not PATTERNS["not_an_event"].search(clause))
+    first = "，".join(clause for clause in told.split("，") if _tells(clause))
     named = turn.view.bundle.ontology.named_by
     clauses = filter(turn.quote, first.split("，"))
     return turn.quote(first, LONGEST_GIST) or max(
         clauses, key=lambda text: (bool(named(Layer.SITUATION, text)), "我" in text[1:], len(text)), default=""
     )
+
+
+def _tells(text: str) -> bool:
+    return not any(map(PATTERNS["not_an_event"].search, text.split("，")))
 
 
 def _akin(turn: Turn, events: list[str]) -> list[str]:
