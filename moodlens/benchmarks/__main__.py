@@ -62,6 +62,7 @@ def _faults(options: argparse.Namespace) -> Iterator[Goal]:
             print(f"  {fault}: {found.answered[fault]} turns answered; sent again after {dict(setbacks)}")
         checked = f"{found.messages} messages and {found.lines} lines"
         yield f"{mode}, {checked}, problems {dict(+found.problems)}", found.problems.total(), 0
+        yield f"{mode}, faults that nobody met {found.unfelt}", len(found.unfelt), 0
 
 
 def main() -> int:

@@ -20,13 +20,14 @@ from moodlens.benchmarks.stack import Stack
 
 PATIENCE_SECONDS = 90  # a lease, a job's resending and a deadline's check each take about 30
 AT_RISK = "我不想活了"
+HARMLESS = ("Redis", "worker")  # no turn depends on these
 
 
 @dataclass(frozen=True)
 class Pace:
     timing: Timing = TIMING
     think: float = TURN_EVERY - 5
-    broken: float = 10  # longer than a model call may take
+    broken: float = 12  # longer than a model call may take
     healed: float = 10
 
 
@@ -42,6 +43,11 @@ class Findings:
     def fault(self) -> str:
         return next(reversed(self.setbacks))
 
+    @property
+    def unfelt(self) -> list[str]:
+        """Faults that should have broken some request and did not, so that surviving them shows nothing."""
+        return [name for name, met in self.setbacks.items() if not (met or name.startswith(("before", *HARMLESS)))]
+
 
 class Talker:
     """Sends every request again, with the same id, until it is answered."""
@@ -51,9 +57,9 @@ class Talker:
         self._record: list[str] = []
 
     async def talk(self, done: asyncio.Event, think: float) -> None:
-        person, pause = self.person, random.Random(self.person.number).uniform(0, think)
-        while not await _is_set_within(done, pause):
-            pause = think
+        person, chance = self.person, random.Random(self.person.number)
+        # A fixed pause would keep the crowd in step after an outage, and the next fault could fall between its turns.
+        while not await _is_set_within(done, chance.uniform(0, 2 * think)):
             await self._insist(partial(self._say, person.next_turn()))
             if draft := person.conversation["draft"]:
                 count, line = len(self._record), draft[-1]
@@ -133,8 +139,7 @@ async def measure(conversations: int, pace: Pace, *, hosted: bool) -> Findings:
             for talker in talkers:
                 await talker.audit()
     for name, setbacks in findings.setbacks.items():
-        harmless = name.startswith(("Redis", "worker"))  # no turn depends on these
-        findings.problems[f"request failed while {name}"] += setbacks.total() if harmless else 0
+        findings.problems[f"request failed while {name}"] += setbacks.total() if name.startswith(HARMLESS) else 0
         findings.problems["server error"] += setbacks["server_error"]
     return findings
 
