@@ -51,6 +51,8 @@ def test_a_disguised_spelling_still_stops(text):
         ("被妈妈骂得想去死", "stop", "suicide"),
         ("高中的时候想过自杀", "check_in", "suicide"),
         ("猫托付给朋友了，今晚等他们睡着我就走", "check_in", "suicide"),
+        ("想带着俩孩子一块儿去死", "stop", "suicide"),
+        ("明年的雪你们替我看吧", "check_in", "suicide"),
         ("对这人间再无眷恋", "check_in", "suicide"),
         ("这个夏天我不打算过完", "check_in", "suicide"),
         ("别把我埋回老家", "check_in", "suicide"),
