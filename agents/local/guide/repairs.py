@@ -42,12 +42,13 @@ def corrections(turn: Turn) -> Iterator[Plan]:
     if hearing.unresolved and not turn.feelings:
         yield plan("fact_corrected") if turn.focus else plan("deny")
         yield plan("unresolved")
-    if turn.focus and not (kept or denies_feeling):
+    withdraws = bool(hearing.denied_ids or hearing.denied_words or hearing.mends)
+    if turn.focus and withdraws and not (kept or denies_feeling):
         yield plan("fact_corrected")
     if turn.focus or kept:
         for each in story(turn):
             if each.script.kind is not MoveKind.OWN_LIMIT and not (each.guess or each.words):
-                yield replace(each, lead="repair", anchor="")
+                yield replace(each, lead="repair" if withdraws or kept else "missed", anchor="")
         yield plan("repair_feeling", feeling=kept[-1] if kept else "")
     question = turn.state.question
     if question and question.key == "words":

@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import pairwise
 from zlib import crc32
 
+from agents.lexicon import has
 from agents.local.guide.phrasebook import PATTERNS, Script, asks_something, phrasebook
 from agents.local.guide.scenes import Scene, scenes
 from agents.local.guide.searching import Searchable
@@ -262,7 +263,13 @@ class Turn:
     @cached_property
     def is_bereaved(self) -> bool:
         """Someone has died. While they are only gravely ill, nothing may speak of them as gone."""
-        return self.is_heavy and (self.memory.bereaved or PATTERNS["has_died"].search(self.text) is not None)
+        return self.is_heavy and (self.memory.bereaved or self._tells_of_a_death)
+
+    @property
+    def _tells_of_a_death(self) -> bool:
+        """In a long story, 走的时候 may be anyone's leaving, so a plain word for death must back it."""
+        is_backed = Signal.LONG_MESSAGE not in self.cues or has("death", self.text)
+        return is_backed and PATTERNS["has_died"].search(self.text) is not None
 
     @cached_property
     def is_glad(self) -> bool:

@@ -137,3 +137,19 @@ def test_no_chip_is_read_as_a_command():
 async def test_a_fact_that_may_have_been_corrected_is_not_brought_up_again(chat, told, corrected, wrong):
     await chat.tell(told, corrected, "我很累")
     assert not any(wrong in reply for reply in chat.replies[1:])
+
+
+async def test_a_long_story_of_illness_in_which_someone_leaves_is_not_a_death(chat):
+    filler = "我每个月往家里打钱，上周五请假回去了一趟，才知道家里的店早就关了。" * 4
+    await chat.tell(f"我爸现在每周透析三次。{filler}周日走的时候他往我包里塞了鸡蛋，晚上一闭眼就是他等车的样子。")
+    assert (chat.state.guide.heavy, chat.state.guide.bereaved) == (True, False)
+
+
+async def test_a_word_that_ends_like_a_particle_is_kept_whole(chat):
+    await chat.tell("我自己还在还花呗")
+    assert [item.text for item in chat.state.open_items] == ["我自己还在还花呗"]
+
+
+async def test_someone_elses_good_news_at_the_users_expense_is_not_glad(chat):
+    await chat.tell("带了半年的实习生转正了 工资比我还高八百")
+    assert not chat.state.guide.glad
