@@ -8,13 +8,13 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 
 from django.conf import settings
 from django.db import connections
 
-RESTART_PAUSE_SECONDS = 0.5  # so that a child which cannot start does not spin
+LOOK_SECONDS = 0.25
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 logger = logging.getLogger(__name__)
 
@@ -22,28 +22,33 @@ logger = logging.getLogger(__name__)
 def keep_running(jobs: Mapping[str, Callable[[], None]]) -> None:
     """Run each job in a process of its own until SIGINT or SIGTERM, restarting any that ends."""
     connections.close_all()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    stopping: list[int] = []
+    for each in STOP_SIGNALS:  # noted and not raised: Python drops an exception that comes during a fork
+        signal.signal(each, lambda number, _: stopping.append(number))
     children: dict[str, BaseProcess] = {}
-    with suppress(KeyboardInterrupt):
-        while True:
-            for name in jobs:
-                if name not in children or not children[name].is_alive():
-                    children[name] = _start(name, jobs[name])
-            wait([child.sentinel for child in children.values()])
-            time.sleep(RESTART_PAUSE_SECONDS)
+    while not stopping:
+        for name in jobs:
+            if name not in children or not children[name].is_alive():
+                children[name] = _start(name, jobs[name])
+        time.sleep(LOOK_SECONDS)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # another Ctrl+C cuts the wait short
     _stop(list(children.values()))
 
 
 def _start(name: str, job: Callable[[], None]) -> BaseProcess:
     child = multiprocessing.get_context("fork").Process(target=_run, args=[job], name=name)
+    signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)  # until the child has handlers of its own
     child.start()
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
     logger.warning("started %s as process %s", name, child.pid)
     return child
 
 
 def _run(job: Callable[[], None]) -> None:
     os.setpgrp()  # Ctrl+C reaches only the parent, which stops each child once
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    for each in STOP_SIGNALS:
+        signal.signal(each, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     job()
 

@@ -89,3 +89,13 @@ def is_alive(process):
         return process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+def test_a_stop_that_comes_during_a_fork_is_not_lost():
+    code = """
+import os, signal
+from moodlens.hosting.children import keep_running
+os.register_at_fork(after_in_parent=lambda signal=signal: signal.raise_signal(signal.SIGTERM))
+keep_running({"sleeper": signal.pause})
+"""
+    assert subprocess.run([*MANAGE, "shell", "--no-imports", "--command", code], timeout=120).returncode == 0
