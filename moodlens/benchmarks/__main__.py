@@ -1,8 +1,11 @@
 import argparse
 import asyncio
+import gc
 import sys
 from collections.abc import Iterator
 from statistics import median
+
+import uvloop
 
 from evals.benchmarks.goals import Goal, report
 from moodlens.benchmarks import desk, faults, load, scale, turns
@@ -86,6 +89,10 @@ def main() -> int:
         parser.error(f"--seconds must be at least {load.TURN_EVERY}")
     if options.stored < scale.FEW or (options.conversations is not None and options.conversations < 2):
         parser.error(f"--stored must be at least {scale.FEW}, and --conversations at least 2")
+    # The people and the model share the server's cores, so they should take as little as they can.
+    asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
+    gc.freeze()
+    gc.set_threshold(20_000)
     missed = 0
     for name in options.only:
         print(name, flush=True)

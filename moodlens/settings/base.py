@@ -39,16 +39,18 @@ MIDDLEWARE = [
     "moodlens.operations.middleware.request_ids",
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
-    "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.common.CommonMiddleware",
+    "moodlens.middleware.Sessions",
+    "moodlens.middleware.Common",
     "django.middleware.csrf.CsrfViewMiddleware",
-    "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "django.contrib.messages.middleware.MessageMiddleware",
+    "moodlens.middleware.Authentication",
+    "moodlens.middleware.Messages",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "csp.middleware.CSPMiddleware",
+    "moodlens.middleware.ContentPolicy",
     "axes.middleware.AxesMiddleware",
 ]
+# Every view under these is async, uses no session, and does its blocking work on the database threads.
+MOODLENS_ASYNC_PATHS = ("/api/v1/", "/c/")
 
 ROOT_URLCONF = "moodlens.urls"
 
