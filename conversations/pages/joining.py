@@ -10,7 +10,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from agents.refusal import Refusal
-from conversations.accounts import contacts, membership, recovery
+from conversations.accounts import codes, contacts, membership, recovery
 from conversations.api.errors import status_of
 from conversations.models import Pin
 from conversations.pages.access import private, public, unlocked
@@ -28,7 +28,9 @@ def _by_invitation(view: Callable[[Visit], HttpResponse]) -> Callable[[Visit], H
     def guarded(request: Visit) -> HttpResponse:
         if not settings.MOODLENS_BY_INVITATION:
             raise Refusal("no_such_route")
-        written = "\n".join(request.POST.get(field, "") for field in ("code", *_CONTACT_FIELDS))
+        typed = (request.POST.get(field, "") for field in ("code", *_CONTACT_FIELDS))
+        # A random code can spell slang such as ZS, and its holder must still get in.
+        written = "\n".join(text for text in typed if not codes.has_form_of_code(text))
         return help_if_at_risk(request, written.strip()) or view(request)
 
     return guarded

@@ -1,12 +1,10 @@
 import re
 
 import pytest
-from django.contrib.auth.models import User
-from django.test import Client
 
 from conversations.accounts import invitations
-from knowledge.staff import sync_groups
 from tests.support.pages import TICKED, Guest
+from tests.support.staff import StaffFactory, client_of
 
 CONTACT = {"name": "二姨", "phone": "138 0013 8000", "known_as": "小满"}
 
@@ -45,10 +43,7 @@ def member(hosted):
 @pytest.fixture
 def staff(transactional_db):
     def signed_in(role):
-        user = User.objects.create_user(role, is_staff=True, is_superuser=role == "admin")
-        user.groups.set(group for name, group in sync_groups().items() if name == role)
-        client = Client()
-        client.force_login(user)
-        return client
+        roles = () if role == "admin" else (role,)
+        return client_of(StaffFactory(username=role, is_superuser=role == "admin", roles=roles))
 
     return signed_in

@@ -36,6 +36,12 @@ def test_the_printed_link_lets_one_person_in():
     assert (Owner.objects.count(), Invitation.objects.count()) == (1, 1)
 
 
+def test_a_code_that_happens_to_spell_slang_still_lets_its_holder_in(monkeypatch):
+    monkeypatch.setattr("conversations.accounts.invitations.new_code", lambda length: "4ZS7-2ZC9-W8QD-3ZS1")
+    Member().ask_to_join(invitation())
+    assert Owner.objects.count() == 1
+
+
 def test_a_code_used_by_several_at_once_admits_one():
     code = invitation()
 
