@@ -22,11 +22,11 @@ class Server:
 
 
 @contextmanager
-def serving(data_dir, command=MANAGE, options=("--no-browser",), **settings):
+def serving(data_dir, options=("--no-browser",), **settings):
     """The real `moodlens serve`, on a free port."""
     env = os.environ | {"MOODLENS_DATA_DIR": str(data_dir), "MOODLENS_MODE": "personal"} | settings
     del env["DJANGO_ALLOW_ASYNC_UNSAFE"]
-    arguments = [*command, "serve", "--port", "0", *options]
+    arguments = [*MANAGE, "serve", "--port", "0", *options]
     with subprocess.Popen(arguments, env=env, stdout=subprocess.PIPE, text=True) as process:
         try:
             link = next(found for line in process.stdout if (found := re.match(r"(http://[^/]+)\S*", line)))
